@@ -1,3 +1,6 @@
+mod cache;
 mod catalog;
 mod constraint;
+mod fixture;
 mod reference;
+mod store;
