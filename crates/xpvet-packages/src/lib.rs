@@ -1,7 +1,9 @@
-//! Packages and where schemas come from: references, version constraints, the catalog and the schema store.
+//! Packages and where schemas come from: references, version constraints, the catalog, the schema store and
+//! embedded definitions.
 //!
 //! Internal to xpvet. Knows nothing of rules.
 
+pub mod builtin;
 pub mod catalog;
 mod constraint;
 mod pin;
@@ -9,6 +11,7 @@ mod reference;
 mod store;
 mod version;
 
+pub use builtin::Major;
 pub use catalog::PackageId;
 pub use constraint::{Constraint, ConstraintError, Dialect};
 pub use pin::Pin;

@@ -74,6 +74,11 @@ pub fn function_for_input(api_version: &str) -> Option<PackageId> {
     entries().iter().find(|entry| entry.input_group == Some(group)).map(PackageId::of)
 }
 
+/// The API group of the input that the function of this name takes.
+pub(crate) fn input_group(package_name: &str) -> Option<&'static str> {
+    entries().iter().find(|entry| entry.name == package_name)?.input_group
+}
+
 fn known(group: &str) -> Option<Served<'_>> {
     locate(group).filter(Served::exists)
 }
