@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -64,6 +65,16 @@ pub struct CelRule {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Literal(pub Json);
 
+/// For messages: a string is shown without quotes.
+impl fmt::Display for Literal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Json::String(text) => out.write_str(text),
+            other => write!(out, "{other}"),
+        }
+    }
+}
+
 impl Serialize for Literal {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.0.to_string())
@@ -84,6 +95,21 @@ impl Schema {
     /// A schema that takes any value.
     pub fn any() -> Self {
         Self { preserves_unknown: true, ..Self::default() }
+    }
+
+    /// An object of optional fields, each given with its description.
+    pub fn object<'a>(fields: impl IntoIterator<Item = (&'a str, Schema, &'a str)>) -> Self {
+        let described = |schema: Schema, text: &str| Arc::new(Self { description: Some(text.into()), ..schema });
+        let properties = fields.into_iter().map(|(name, schema, text)| (name.into(), described(schema, text)));
+        Self { properties: properties.collect(), ..Self::of(Type::Object) }
+    }
+
+    pub fn map(value: Self) -> Self {
+        Self { additional: Additional::Each(value.into()), ..Self::of(Type::Object) }
+    }
+
+    pub fn list(item: Self) -> Self {
+        Self { items: Some(item.into()), ..Self::of(Type::Array) }
     }
 
     /// A field that has a name of its own, as opposed to a key of a map.

@@ -4,6 +4,7 @@
 
 pub mod edit;
 mod field_path;
+pub mod go_format;
 mod line_index;
 mod range;
 pub mod spelling;

@@ -1,0 +1,103 @@
+//! One package that a project asks for, in any of the ways that it can ask.
+
+use smol_str::SmolStr;
+use xpvet_packages::{Pin, Reference, catalog, catalog::PackageId};
+use xpvet_syntax::yaml::Node;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PackageKind {
+    Configuration,
+    Provider,
+    Function,
+}
+
+impl PackageKind {
+    pub fn from_name(kind: &str) -> Option<Self> {
+        [Self::Configuration, Self::Provider, Self::Function].into_iter().find(|known| known.name() == kind)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Configuration => "Configuration",
+            Self::Provider => "Provider",
+            Self::Function => "Function",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A Provider, Function or Configuration object.
+    Install,
+    /// `provider: …` in `dependsOn`.
+    Short,
+    /// `apiVersion`, `kind` and `package` in `dependsOn`.
+    Long,
+    /// `type: xpkg` in the `dependencies` of `crossplane-project.yaml`.
+    Xpkg,
+}
+
+#[derive(Debug)]
+pub struct Dependency {
+    pub kind: PackageKind,
+    pub form: Form,
+    /// The mapping that holds `source` and, unless it is an install object's `spec`, `version`.
+    pub entry: Node,
+    pub source: Node,
+    /// `None` if the source does not parse, or a placeholder hides the package's name.
+    pub reference: Option<Reference>,
+    pub pin: Pin,
+    /// The known packages that this may be.
+    pub ids: Vec<PackageId>,
+    /// The name of the object in the cluster: its own for an install object, else derived from the source.
+    pub object_name: Option<SmolStr>,
+}
+
+impl Dependency {
+    pub(crate) fn of_install(kind: PackageKind, object: &Node) -> Option<Self> {
+        let spec = object.get("spec")?;
+        let dependency = Self::new(kind, Form::Install, spec, spec.get("package")?);
+        let written = dependency.reference.as_ref().filter(|_| !dependency.source.is_unknown());
+        let pin = written.map_or(Pin::Any, Pin::from_reference);
+        Some(Self { pin, object_name: object.str_at(&["metadata", "name"]).map(SmolStr::from), ..dependency })
+    }
+
+    /// An entry of `dependsOn`. Where several forms are given, the order here is Crossplane's.
+    pub(crate) fn of_entry(entry: &Node, long_form: Form) -> Option<Self> {
+        let long = || Some((PackageKind::from_name(entry.str_at(&["kind"])?)?, long_form, entry.get("package")?));
+        let short = |key: &str, kind: PackageKind| Some((kind, Form::Short, entry.get(key)?));
+        let (kind, form, source) = long()
+            .or_else(|| short("configuration", PackageKind::Configuration))
+            .or_else(|| short("provider", PackageKind::Provider))
+            .or_else(|| short("function", PackageKind::Function))?;
+        Some(Self::new(kind, form, entry, source))
+    }
+
+    fn new(kind: PackageKind, form: Form, entry: &Node, source: &Node) -> Self {
+        let reference = reference(source);
+        let known = reference.as_ref().filter(|_| kind != PackageKind::Configuration);
+        let named = reference.as_ref().filter(|_| !source.is_unknown());
+        Self {
+            kind,
+            form,
+            entry: entry.clone(),
+            source: source.clone(),
+            pin: entry.str_at(&["version"]).map_or(Pin::Any, Pin::from_constraint),
+            ids: known.map(catalog::identify).unwrap_or_default(),
+            object_name: named.map(|reference| reference.object_name().into()),
+            reference,
+        }
+    }
+}
+
+/// A placeholder for the registry or the tag still leaves the package's name to be read.
+fn reference(source: &Node) -> Option<Reference> {
+    let text = source.as_text()?;
+    if !source.is_unknown() {
+        return Reference::parse(text).ok();
+    }
+    let (prefix, last) = text.rsplit_once('/')?;
+    let name = last.split([':', '@']).next()?;
+    let organisation = prefix.rsplit('/').next()?;
+    Reference::parse(&format!("{organisation}/{name}")).or_else(|_| Reference::parse(name)).ok()
+}

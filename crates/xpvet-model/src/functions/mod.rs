@@ -1,0 +1,61 @@
+//! What is known of particular composition functions: one module each.
+
+pub mod patch_and_transform;
+
+use xpvet_packages::Pin;
+use xpvet_packages::catalog;
+
+use crate::{Step, View};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    PatchAndTransform,
+    GoTemplating,
+    AutoReady,
+    EnvironmentConfigs,
+    ExtraResources,
+    Sequencer,
+    CelFilter,
+    StatusTransformer,
+    Kcl,
+    /// Any other, or one that cannot be identified.
+    Other,
+}
+
+const PACKAGES: [(Function, &str); 9] = [
+    (Function::PatchAndTransform, "function-patch-and-transform"),
+    (Function::GoTemplating, "function-go-templating"),
+    (Function::AutoReady, "function-auto-ready"),
+    (Function::EnvironmentConfigs, "function-environment-configs"),
+    (Function::ExtraResources, "function-extra-resources"),
+    (Function::Sequencer, "function-sequencer"),
+    (Function::CelFilter, "function-cel-filter"),
+    (Function::StatusTransformer, "function-status-transformer"),
+    (Function::Kcl, "function-kcl"),
+];
+
+impl Function {
+    pub fn package_name(self) -> Option<&'static str> {
+        PACKAGES.iter().find(|(function, _)| *function == self).map(|(_, name)| *name)
+    }
+
+    fn of_package(package: &str) -> Self {
+        PACKAGES.iter().find(|(_, name)| *name == package).map_or(Self::Other, |(function, _)| *function)
+    }
+
+    /// The package behind `functionRef` decides what runs. Where that is unknown, the input and the name are hints.
+    pub(crate) fn identify(view: &View<'_>, step: &Step) -> (Self, Pin) {
+        let name = step.function_ref().and_then(|name| name.as_str()).unwrap_or_default();
+        let declared = view.functions_named(name);
+        let mut known =
+            declared.iter().filter_map(|declared| Some((declared.dependency.ids.first()?, &declared.dependency.pin)));
+        if let Some((id, pin)) = known.next() {
+            let is_one_pin = known.all(|(_, other)| other.to_string() == pin.to_string());
+            return (Self::of_package(id.name()), if is_one_pin { pin.clone() } else { Pin::Any });
+        }
+        let by_input = step.input().and_then(|input| catalog::function_for_input(input.str_at(&["apiVersion"])?));
+        let by_name = PACKAGES.iter().find(|(_, package)| name.contains(package.trim_start_matches("function-")));
+        let function = by_input.map(|id| Self::of_package(id.name())).or(by_name.map(|(function, _)| *function));
+        (function.unwrap_or(Self::Other), Pin::Any)
+    }
+}

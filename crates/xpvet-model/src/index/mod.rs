@@ -1,0 +1,59 @@
+//! Finds objects by what they provide, within a folder, without looking at any other file.
+
+mod keys;
+mod reads;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use keys::Key;
+pub(crate) use keys::keys_of;
+pub(crate) use reads::Interest;
+pub use reads::{Change, Reads};
+
+use crate::{SourceFile, paths};
+
+#[derive(Debug)]
+pub(crate) struct Posting {
+    pub(crate) file: Arc<SourceFile>,
+    /// The position among the file's objects; `None` for a key of the whole file.
+    pub(crate) object: Option<usize>,
+}
+
+/// Each list is sorted by path, so that the postings under one folder are a slice of it.
+#[derive(Debug, Default)]
+pub(crate) struct Index {
+    postings: FxHashMap<Key, Vec<Posting>>,
+}
+
+impl Index {
+    pub(crate) fn add(&mut self, file: &Arc<SourceFile>, keys: Vec<(Key, Option<usize>)>) {
+        for (key, object) in keys {
+            let list = self.postings.entry(key).or_default();
+            let is_last = list.last().is_none_or(|last| last.file.path <= file.path);
+            let at = if is_last { list.len() } else { list.partition_point(|posting| posting.file.path <= file.path) };
+            list.insert(at, Posting { file: Arc::clone(file), object });
+        }
+    }
+
+    pub(crate) fn remove(&mut self, path: &str, key: &Key) {
+        let Some(list) = self.postings.get_mut(key) else { return };
+        let start = list.partition_point(|posting| *posting.file.path < *path);
+        let end = list.partition_point(|posting| *posting.file.path <= *path);
+        list.drain(start..end);
+        if list.is_empty() {
+            self.postings.remove(key);
+        }
+    }
+
+    pub(crate) fn under(&self, key: &Key, folder: &str) -> &[Posting] {
+        let list = self.postings.get(key).map_or(&[][..], Vec::as_slice);
+        if folder.is_empty() || list.is_empty() {
+            return list;
+        }
+        let prefix = format!("{folder}/");
+        let list = &list[list.partition_point(|posting| *posting.file.path < *prefix)..];
+        &list[..list.partition_point(|posting| paths::is_inside(&posting.file.path, folder))]
+    }
+}

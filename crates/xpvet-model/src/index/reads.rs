@@ -1,0 +1,42 @@
+//! What a piece of work asked of the index, so that an edit redoes only the work that it can affect.
+
+use rustc_hash::FxHashSet;
+
+use super::Key;
+use crate::{FilePath, paths};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Interest {
+    /// Only in which files have the key.
+    Presence,
+    Content,
+}
+
+#[derive(Debug, Default)]
+pub struct Reads {
+    /// Each key with the folder in which it was looked for.
+    questions: FxHashSet<(Key, Box<str>, Interest)>,
+}
+
+/// How one file's edit, creation or deletion shows in the index.
+#[derive(Debug)]
+pub struct Change {
+    pub path: FilePath,
+    pub(crate) before: FxHashSet<Key>,
+    pub(crate) after: FxHashSet<Key>,
+}
+
+impl Reads {
+    pub(crate) fn record(&mut self, key: &Key, folder: &str, interest: Interest) {
+        self.questions.insert((key.clone(), folder.into(), interest));
+    }
+
+    pub fn are_affected_by(&self, change: &Change) -> bool {
+        self.questions.iter().filter(|(_, folder, _)| paths::is_inside(&change.path, folder)).any(
+            |(key, _, interest)| {
+                let (before, after) = (change.before.contains(key), change.after.contains(key));
+                before != after || (after && *interest == Interest::Content)
+            },
+        )
+    }
+}

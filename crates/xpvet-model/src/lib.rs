@@ -1,0 +1,37 @@
+//! A project's XRDs, Compositions, packages and other objects, and how each finds the others.
+//!
+//! Internal to xpvet. Knows nothing of rules or protocols, and does no I/O.
+
+mod composed;
+mod composition;
+mod dependency;
+mod foreign;
+pub mod functions;
+mod index;
+mod kind;
+mod kustomization;
+mod object;
+mod package;
+pub mod paths;
+mod pipeline;
+mod project;
+mod releases;
+mod source;
+mod view;
+mod xrd;
+
+pub use composed::{Composed, Engine};
+pub use composition::{Composition, Mode, Step};
+pub use dependency::{Dependency, Form, PackageKind};
+pub use foreign::Tool;
+pub use index::{Change, Key, Reads};
+pub use kind::{Fit, Kind, Lookup, Source};
+pub use kustomization::Kustomization;
+pub use object::{Object, Role, TypeRef};
+pub use package::{Install, Layout, Package};
+pub use pipeline::{Pipeline, Stage};
+pub use project::{Project, Settings};
+pub use releases::Releases;
+pub use source::{Broken, FilePath, SourceFile, Span};
+pub use view::{Declared, Found, View};
+pub use xrd::{Xrd, XrdScope};
