@@ -1,0 +1,69 @@
+//! Finds everything in one file that rules can look at, and hands it to them.
+
+/// Calls every rule's check of one kind.
+macro_rules! run {
+    ($cx:expr, $kind:ident($($argument:expr),*)) => {
+        $cx.each_check(|cx, check| {
+            if let Check::$kind(check) = check {
+                check(cx, $($argument),*);
+            }
+        })
+    };
+}
+
+mod objects;
+mod pipelines;
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+use xpvet_model::{Role, View};
+
+use crate::context::Context;
+use crate::rule::Check;
+use crate::{Finding, Gap, Severity};
+
+/// What the rules say of one file, before configuration and suppression.
+#[derive(Debug, Default, PartialEq)]
+pub struct FileReport {
+    /// Most are in the file itself; some may be in a template file that it loads.
+    pub findings: Vec<Finding>,
+    /// One entry each time that something went unchecked.
+    pub gaps: Vec<Gap>,
+    /// How many of its objects are Crossplane's concern.
+    pub objects: usize,
+}
+
+pub fn check_file<'a>(view: &'a View<'a>) -> FileReport {
+    let mut cx = Context::new(view);
+    let mut objects = 0;
+    run!(cx, File());
+    for object in view.file.objects.iter().filter(|object| view.concerns_crossplane(object)) {
+        objects += 1;
+        objects::check(&mut cx, object);
+        if view.is_patch(view.file) {
+            continue;
+        }
+        if let Role::Xrd(xrd) = &object.role {
+            run!(cx, Xrd(object, xrd));
+        }
+        if let Some(pipeline) = view.pipeline(object) {
+            pipelines::check(&mut cx, &pipeline);
+        }
+    }
+    FileReport { findings: one_per_mistake(cx.findings), gaps: cx.gaps, objects }
+}
+
+/// A patch set or an anchor is checked at each use, and a schema often refuses what a rule has a better word for.
+fn one_per_mistake(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let is_generic = |finding: &Finding| finding.rule.checks.iter().any(|check| matches!(check, Check::Violation(_)));
+    let specific = findings.iter().filter(|finding| !is_generic(finding) && finding.severity > Severity::Info);
+    let starts: BTreeSet<_> = specific.map(|finding| (finding.span.file.clone(), finding.span.range.start())).collect();
+    let mut seen = FxHashSet::default();
+    findings.retain(|finding| {
+        let (file, range) = (&finding.span.file, finding.span.range);
+        let mut overlapping = starts.range((file.clone(), range.start())..(file.clone(), range.end()));
+        !(is_generic(finding) && overlapping.next().is_some()) && seen.insert((finding.rule.name, finding.span.clone()))
+    });
+    findings
+}

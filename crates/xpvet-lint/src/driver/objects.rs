@@ -1,0 +1,79 @@
+//! Objects and composed resources, against their kinds.
+
+use xpvet_model::{Composed, Fit, Layout, Lookup, Mode, Object, Role, Source, TypeRef};
+use xpvet_packages::{Major, catalog};
+use xpvet_schema::{Problem, Schema, validate};
+
+use crate::context::Context;
+use crate::rule::Check;
+use crate::subject::{Subject, Usage};
+
+pub(super) fn check(cx: &mut Context<'_>, object: &Object) {
+    run!(cx, Object(object));
+    let Some(type_ref) = &object.type_ref else { return };
+    if object.as_package().is_some_and(|package| !matches!(package.layout, Layout::Meta(_))) {
+        return;
+    }
+    let is_partial = cx.view.is_partial(cx.file, object);
+    let subject = Subject { node: &object.node, kind: None, usage: usage(cx, object), is_partial };
+    run!(cx, TypeRef(type_ref, None));
+    let lookup = cx.view.lookup(type_ref);
+    // Crossplane 2 stops at `resources`, and so would hide every mistake inside them.
+    let is_native = object.as_composition().is_some_and(|composition| composition.mode == Mode::Native);
+    if is_native && !cx.view.releases().is_v2() {
+        let kinds = lookup.kinds.iter().filter(|kind| matches!(kind.source, Source::Crossplane(Major::V1)));
+        return check_instance(cx, &subject, type_ref, &Lookup { kinds: kinds.cloned().collect(), fit: lookup.fit });
+    }
+    check_instance(cx, &subject, type_ref, &lookup);
+}
+
+pub(super) fn check_composed(cx: &mut Context<'_>, resource: &Composed<'_>, is_partial: bool) {
+    let Some(type_ref) = &resource.type_ref else { return };
+    run!(cx, TypeRef(type_ref, Some(resource)));
+    let is_partial = is_partial || resource.may_be_completed;
+    let subject = Subject { node: &resource.body, kind: None, usage: Usage::Composed(resource.engine), is_partial };
+    check_instance(cx, &subject, type_ref, &cx.view.lookup(type_ref));
+}
+
+fn usage(cx: &Context<'_>, object: &Object) -> Usage<'static> {
+    match object.role {
+        Role::Package(_) => Usage::Packaged,
+        Role::Xrd(_) | Role::Composition(_) | Role::Operation(_) if cx.view.package_root().is_some() => Usage::Packaged,
+        _ if object.observed_name().is_some() => Usage::Observed,
+        _ => Usage::Applied,
+    }
+}
+
+fn check_instance(cx: &mut Context<'_>, subject: &Subject<'_>, type_ref: &TypeRef, lookup: &Lookup) {
+    note_gap(cx, type_ref, lookup);
+    cx.under(lookup, |cx, kind, schema| {
+        let subject = Subject { kind: Some(kind), ..*subject };
+        run!(cx, Instance(&subject, kind));
+        check_schema(cx, &subject, schema);
+    });
+}
+
+fn note_gap(cx: &mut Context<'_>, type_ref: &TypeRef, lookup: &Lookup) {
+    let group = if type_ref.group.is_empty() { type_ref.api_version() } else { &type_ref.group };
+    if lookup.best().is_none() {
+        let is_providers = !catalog::providers_of(group).is_empty();
+        let remedy = if is_providers {
+            "pass the provider's CRDs with `--schemas`"
+        } else {
+            "pass the CRD or XRD with `--schemas`"
+        };
+        cx.unchecked("no schema", group, remedy);
+    } else if lookup.fit == Fit::Approximate {
+        cx.unchecked("no schema of the pinned version", group, "pass that version's CRDs with `--schemas`");
+    }
+}
+
+pub(super) fn check_schema(cx: &mut Context<'_>, subject: &Subject<'_>, schema: &Schema) {
+    for violation in validate(subject.node, schema) {
+        // A write drops `status` once it is decoded, so only its field names are ever judged.
+        let is_judged = !violation.path.starts_with(&["status"]) && !matches!(subject.usage, Usage::Observed);
+        if is_judged || matches!(violation.problem, Problem::UnknownField(_)) {
+            run!(cx, Violation(subject, &violation));
+        }
+    }
+}

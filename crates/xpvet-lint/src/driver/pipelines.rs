@@ -1,0 +1,85 @@
+//! Compositions and Operations: their steps, resources, patches and paths.
+
+use xpvet_model::functions::patch_and_transform::{Flow, Patch, PathUse, Side, Site};
+use xpvet_model::{Fit, Kind, Lookup, Pipeline, Stage};
+use xpvet_packages::builtin;
+use xpvet_schema::Schema;
+
+use super::objects;
+use crate::context::Context;
+use crate::rule::Check;
+use crate::subject::{Subject, Usage};
+
+pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>) {
+    let is_partial = cx.view.is_partial(cx.file, pipeline.object);
+    run!(cx, Pipeline(pipeline));
+    if let Some(type_ref) = pipeline.composition.and_then(|composition| composition.type_ref.as_ref())
+        && pipeline.composite.best().is_none()
+    {
+        cx.unchecked("no XRD", type_ref.to_string(), "add the XRD to the project, or pass it with `--schemas`");
+    }
+    for stage in &pipeline.stages {
+        check_stage(cx, stage);
+    }
+    for resource in &pipeline.resources {
+        cx.file = resource.file;
+        run!(cx, Resource(pipeline, resource));
+        objects::check_composed(cx, resource, is_partial);
+    }
+    cx.file = cx.view.file;
+    for (site, templates) in pipeline.template_sites() {
+        run!(cx, Templates(site, templates));
+        templates.written_patches().for_each(|patch| run!(cx, Patch(site, patch)));
+    }
+    pipeline.path_uses().iter().for_each(|path| check_path(cx, path));
+    for (site, patch) in pipeline.patch_uses() {
+        check_flow(cx, site, patch);
+    }
+}
+
+fn check_stage(cx: &mut Context<'_>, stage: &Stage<'_>) {
+    let Some(step) = stage.step else { return };
+    if stage.is_opaque() {
+        let name = stage.function.package_name().or_else(|| step.function_ref()?.as_text()).unwrap_or("a function");
+        cx.unchecked("output of a function", name, "pipe `crossplane render` into `xpvet check -`");
+    }
+    let definition = stage.function.package_name().and_then(builtin::function_input);
+    let schema = definition.and_then(|definition| definition.versions.first()?.schema.get());
+    if let Some((node, schema)) = step.input().zip(schema).filter(|_| stage.templates.is_some()) {
+        objects::check_schema(cx, &Subject { node, kind: None, usage: Usage::Input(stage), is_partial: false }, schema);
+    }
+}
+
+fn check_path(cx: &mut Context<'_>, path: &PathUse<'_>) {
+    let first = cx.findings.len();
+    run!(cx, Path(path));
+    cx.under(&path.site.lookup(cx.view, path.side), |cx, kind, schema| run!(cx, PathInto(path, kind, schema)));
+    if path.side == Side::Composed {
+        point_to_use(cx, first, path.site);
+    }
+}
+
+fn check_flow(cx: &mut Context<'_>, site: Site<'_>, patch: &Patch) {
+    let Some((from, to)) = patch.sides() else { return };
+    let (sources, targets) = (site.lookup(cx.view, from), site.lookup(cx.view, to));
+    cx.agree(ends(&sources), |cx, source| {
+        cx.agree(ends(&targets), |cx, target| {
+            let flow = Flow::trace(site, patch, source, target);
+            run!(cx, Flow(&flow));
+        });
+    });
+}
+
+/// Each candidate for one end of a patch or, if there is none to rely on, a single unknown one.
+fn ends(lookup: &Lookup) -> Vec<Option<(&Kind, &Schema)>> {
+    let known: Vec<_> = lookup.usable().filter(|_| lookup.fit != Fit::Approximate).map(Some).collect();
+    if known.is_empty() { vec![None] } else { known }
+}
+
+/// A patch of a set may be wrong for just one of the resources that use it.
+fn point_to_use(cx: &mut Context<'_>, first: usize, site: Site<'_>) {
+    let span = site.via.map(|name| cx.file.span(name.range));
+    for finding in &mut cx.findings[first..] {
+        finding.related(span.clone(), "the patch set is used here");
+    }
+}

@@ -1,0 +1,47 @@
+//! Every rule, one file each, grouped by what it is about.
+
+mod claims;
+mod compositions;
+mod dependencies;
+mod objects;
+mod patches;
+mod syntax;
+mod xrds;
+
+use std::sync::LazyLock;
+
+use crate::Rule;
+
+pub struct Group {
+    pub title: &'static str,
+    pub rules: &'static [&'static Rule],
+}
+
+pub static GROUPS: &[Group] = &[
+    Group { title: "YAML", rules: syntax::RULES },
+    Group { title: "Objects and their schemas", rules: objects::RULES },
+    Group { title: "XRDs", rules: xrds::RULES },
+    Group { title: "Claims and composites", rules: claims::RULES },
+    Group { title: "Compositions", rules: compositions::RULES },
+    Group { title: "Patches", rules: patches::RULES },
+    Group { title: "Packages and dependencies", rules: dependencies::RULES },
+];
+
+pub fn all_rules() -> &'static [&'static Rule] {
+    static ALL: LazyLock<Vec<&Rule>> = LazyLock::new(|| GROUPS.iter().flat_map(|group| group.rules).copied().collect());
+    &ALL
+}
+
+pub fn rule_named(name: &str) -> Option<&'static Rule> {
+    all_rules().iter().copied().find(|rule| rule.name == name)
+}
+
+/// What nearly every rule's file needs.
+mod prelude {
+    pub(super) use xpvet_syntax::spelling;
+    pub(super) use xpvet_syntax::yaml::{Node, Type};
+
+    pub(super) use crate::context::Context;
+    pub(super) use crate::rule::Check;
+    pub(super) use crate::{Example, Finding, Place, Rule, Severity, wording};
+}

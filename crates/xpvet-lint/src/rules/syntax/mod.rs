@@ -1,0 +1,9 @@
+mod duplicate_key;
+mod invalid_yaml;
+mod lost_document;
+mod retyped_key;
+
+use crate::Rule;
+
+pub(super) static RULES: &[&Rule] =
+    &[&duplicate_key::RULE, &invalid_yaml::RULE, &lost_document::RULE, &retyped_key::RULE];

@@ -1,0 +1,48 @@
+use xpvet_model::{Engine, Kind, Stage};
+use xpvet_syntax::yaml::Node;
+
+/// A value that is checked against a schema.
+pub(crate) struct Subject<'a> {
+    pub(crate) node: &'a Node,
+    /// `None` for a function's input.
+    pub(crate) kind: Option<&'a Kind>,
+    pub(crate) usage: Usage<'a>,
+    /// Whether something that cannot be followed, such as a kustomize overlay, may add to it.
+    pub(crate) is_partial: bool,
+}
+
+/// How a value reaches whatever judges it, which decides what becomes of a mistake.
+#[derive(Clone, Copy)]
+pub(crate) enum Usage<'a> {
+    /// By `kubectl apply` or the like.
+    Applied,
+    /// Through a package build, which drops unknown fields.
+    Packaged,
+    /// It stands for a live resource in `crossplane render`, and never meets an API server.
+    Observed,
+    Composed(Engine),
+    Input(&'a Stage<'a>),
+}
+
+impl Subject<'_> {
+    /// What to call it in a message.
+    pub(crate) fn name(&self) -> String {
+        match (self.kind, self.usage) {
+            (Some(kind), _) => kind.to_string(),
+            (None, Usage::Input(stage)) => {
+                format!("the input of {}", stage.function.package_name().unwrap_or("the function"))
+            }
+            (None, _) => "the object".to_owned(),
+        }
+    }
+
+    /// What follows from a value that its schema refuses.
+    pub(crate) fn refusal(&self) -> &'static str {
+        match self.usage {
+            Usage::Applied | Usage::Observed => "the API server refuses it",
+            Usage::Packaged => "the package cannot be built or installed",
+            Usage::Composed(_) => "the composed resource cannot be applied",
+            Usage::Input(_) => "the step fails",
+        }
+    }
+}

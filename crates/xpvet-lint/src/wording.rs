@@ -1,0 +1,36 @@
+//! Pieces of messages that several rules share.
+
+use std::fmt::Display;
+
+use xpvet_syntax::spelling;
+use xpvet_syntax::yaml::Node;
+
+const MAX_LISTED: usize = 12;
+const MAX_QUOTED_CHARS: usize = 60;
+
+/// "`a`, `b` and `c`", cut short if it is long.
+pub(crate) fn list(names: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let mut quoted: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    if quoted.len() > MAX_LISTED {
+        let rest = format!("{} more", quoted.len() - (MAX_LISTED - 1));
+        quoted.splice(MAX_LISTED - 1.., [rest]);
+    }
+    match quoted.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
+        None => "nothing".to_owned(),
+    }
+}
+
+/// A user's value, short enough for a message.
+pub(crate) fn value(node: &Node) -> String {
+    let text = node.as_text().map_or_else(|| node.to_json().to_string(), str::to_owned);
+    let kept: String = text.chars().take_while(|&character| character != '\n').take(MAX_QUOTED_CHARS).collect();
+    if kept.len() < text.trim_end().len() { format!("`{kept}…`") } else { format!("`{kept}`") }
+}
+
+/// Whether a mapping surely lacks a key. A misspelt key is reported as such, not as a missing one as well.
+pub(crate) fn lacks(mapping: &Node, key: &str) -> bool {
+    let written = mapping.entries().iter().map(|entry| entry.key.as_str());
+    mapping.is_map() && !mapping.is_open && mapping.get(key).is_none() && spelling::typo_of(key, written).is_none()
+}
