@@ -147,7 +147,7 @@ impl<'a> Editor<'a> {
                 let comma = if collection.children().next().is_some() { ", " } else { "" };
                 return Some(Edit::insert(collection.range.start() + 1, format!("{inner}{comma}")));
             }
-            Style::Block if is_right_kind => self.member_column(collection),
+            Style::Block if is_right_kind => self.column(collection.range.start()),
             _ if collection.is_null() && written.is_empty() && self.ends_its_line(collection.head) => {
                 self.column(collection.head.start()) + 2
             }
@@ -156,15 +156,6 @@ impl<'a> Editor<'a> {
         let line_break = self.line_break(column);
         let addition = format!("\n{}", members.trim_end()).replace('\n', &line_break);
         Some(Edit::insert(self.line_end(collection.range.end()), addition))
-    }
-
-    /// The column of a block collection's keys or dashes.
-    fn member_column(self, collection: &Node) -> usize {
-        let start = collection.range.start();
-        let before = self.text[self.line_start(start)..start].trim_end();
-        // A sequence that is not indented under its key starts after its first dash.
-        let is_after_dash = collection.is_seq() && !self.text[start..].starts_with('-') && before.ends_with('-');
-        if is_after_dash { before.chars().count() - 1 } else { self.column(start) }
     }
 
     fn ends_its_line(self, key: Range) -> bool {

@@ -130,7 +130,12 @@ impl<'a> Builder<'a> {
             return Err(too_deep(at));
         }
         let style = if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
-        self.open.push(Open { is_mapping, style, anchor, range: Range::empty(at.start()), ..Open::default() });
+        // The parser starts a sequence that is not indented under its key after the first dash.
+        let is_value = !is_mapping && style == Style::Block && self.open.last().is_some_and(|parent| parent.is_mapping);
+        let before = self.text(Range::new(self.offset, at.start())).trim_end_matches([' ', '\t']);
+        let start =
+            before.strip_suffix('-').filter(|_| is_value).map_or(at.start(), |before| self.offset + before.len());
+        self.open.push(Open { is_mapping, style, anchor, range: Range::new(start, at.start()), ..Open::default() });
         Ok(())
     }
 
@@ -174,7 +179,7 @@ impl<'a> Builder<'a> {
             if key.is_merge {
                 return parent.merge(&node, &mut self.hazards);
             }
-            if let Some(lost) = parent.insert(key.text.clone(), node).filter(|lost| parent.range.contains(lost.head)) {
+            if let Some(lost) = parent.insert(key.text.clone(), node).filter(|lost| !lost.is_alias) {
                 self.hazards.push(Hazard::DuplicateKey { key: key.text, lost: lost.head, kept: key.range });
             }
         } else {

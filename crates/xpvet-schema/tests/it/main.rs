@@ -1,0 +1,2 @@
+mod go_regex;
+mod validate;

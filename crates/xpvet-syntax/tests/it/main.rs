@@ -1,0 +1,5 @@
+mod edit;
+mod field_path;
+mod properties;
+mod text;
+mod yaml;
