@@ -31,18 +31,7 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn report(&mut self, severity: Severity, range: Range, message: impl Into<String>) -> &mut Finding {
-        let (span, message) = (self.file.span(range), message.into());
-        let (related, fixes) = Default::default();
-        self.findings.push_mut(Finding {
-            rule: self.rule,
-            severity,
-            span,
-            message,
-            help: None,
-            related,
-            fixes,
-            is_typo: false,
-        })
+        self.findings.push_mut(Finding::new(self.rule, severity, self.file.span(range), message.into()))
     }
 
     pub(crate) fn error(&mut self, range: Range, message: impl Into<String>) -> &mut Finding {

@@ -70,6 +70,10 @@ pub struct Gap {
 }
 
 impl Finding {
+    pub(crate) fn new(rule: &'static Rule, severity: Severity, span: Span, message: String) -> Self {
+        Self { rule, severity, span, message, help: None, related: Vec::new(), fixes: Vec::new(), is_typo: false }
+    }
+
     pub(crate) fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help = Some(help.into());
         self

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use xpvet_model::{FilePath, Project};
-use xpvet_syntax::Range;
 use xpvet_syntax::edit::{self, Edit};
+use xpvet_syntax::{Range, yaml};
 
 use crate::{FileEdit, Finding, Fix};
 
@@ -39,4 +39,50 @@ pub fn rewrite(project: &Project, fixes: &[&Fix]) -> BTreeMap<FilePath, String> 
         .into_iter()
         .filter_map(|(path, edits)| Some((path.clone(), edit::apply(&project.file(path)?.text, edits))))
         .collect()
+}
+
+/// What [`converge`] changed.
+#[derive(Debug, Default)]
+pub struct Repair {
+    /// The text that each changed file had at first.
+    pub originals: BTreeMap<FilePath, String>,
+    pub fixes: usize,
+}
+
+/// Fixes what `find` reports, in memory and in rounds, until no fix is left.
+pub fn converge(project: &mut Project, include_unsafe: bool, find: impl Fn(&Project) -> Vec<Finding>) -> Repair {
+    let mut repair = Repair::default();
+    for _ in 0..MAX_ROUNDS {
+        let findings = find(project);
+        let fixes = harmless(project, select(&findings, include_unsafe));
+        let mut has_changed = false;
+        for (path, text) in rewrite(project, &fixes) {
+            let Some(old) = project.file(&path).filter(|old| old.text != text) else { continue };
+            repair.originals.entry(path.clone()).or_insert_with(|| old.text.clone());
+            project.set_file(&path, Some(text));
+            has_changed = true;
+        }
+        if !has_changed {
+            break;
+        }
+        repair.fixes += fixes.len();
+    }
+    repair.originals.retain(|path, original| project.file(path).is_some_and(|file| file.text != *original));
+    repair
+}
+
+/// Leaves out fixes that would add a syntax error, alone or together.
+fn harmless<'f>(project: &Project, mut fixes: Vec<&'f Fix>) -> Vec<&'f Fix> {
+    let errors = |text: &str| yaml::parse(text).iter().filter(|document| document.root.is_err()).count();
+    let is_harmless = |fixes: &[&Fix]| {
+        let texts = rewrite(project, fixes);
+        texts.iter().all(|(path, new)| project.file(path).is_some_and(|old| errors(new) <= errors(&old.text)))
+    };
+    if !is_harmless(&fixes) {
+        fixes.retain(|&fix| is_harmless(&[fix]));
+        if !is_harmless(&fixes) {
+            fixes.truncate(1);
+        }
+    }
+    fixes
 }

@@ -2,18 +2,22 @@
 //!
 //! Internal to xpvet. Knows nothing of output formats, and does no I/O.
 
+pub mod config;
 mod context;
 mod driver;
 mod finding;
 pub mod fix;
 mod outcome;
+pub mod page;
 mod rule;
 mod rules;
 mod subject;
+mod suppression;
 mod wording;
 
+pub use config::Config;
 pub use driver::{FileReport, check_file};
 pub use finding::{FileEdit, Finding, Fix, Gap, Label, Severity};
-pub use outcome::{Outcome, check};
+pub use outcome::{Outcome, check, final_findings};
 pub use rule::{Example, Place, Rule};
 pub use rules::{GROUPS, Group, all_rules, rule_named};

@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use xpvet_model::{Project, SourceFile};
+use xpvet_model::{FilePath, Project, Role, SourceFile, paths};
 
-use crate::{FileReport, Finding, Gap, check_file};
+use crate::{Config, FileReport, Finding, Gap, check_file, suppression};
 
 /// What a check of a project found, and what it could not look at.
 #[derive(Debug, Default)]
@@ -16,15 +16,41 @@ pub struct Outcome {
 }
 
 /// Checks the files that `is_wanted` picks, with the whole project as their context.
-pub fn check(project: &Project, is_wanted: impl Fn(&str) -> bool) -> Outcome {
-    let files: Vec<&SourceFile> = project.files().map(|file| &**file).filter(|file| is_wanted(&file.path)).collect();
-    let reports: Vec<FileReport> = files.par_iter().map(|file| check_file(&project.view(file))).collect();
+pub fn check(project: &Project, config: &Config, is_wanted: impl Fn(&str) -> bool) -> Outcome {
+    let (wanted, mut loaders): (Vec<&SourceFile>, Vec<_>) =
+        project.files().map(|file| &**file).partition(|file| is_wanted(&file.path));
+    // A template file's findings come from the Composition that loads it, wherever that is.
+    let wants_template = wanted.iter().any(|file| file.template_of.is_some() || paths::is_template(&file.path));
+    loaders
+        .retain(|file| wants_template && file.objects.iter().any(|object| matches!(object.role, Role::Composition(_))));
+    let mut reports: Vec<FileReport> =
+        wanted.par_iter().chain(&loaders).map(|file| check_file(&project.view(file))).collect();
+
+    let mut located: BTreeMap<FilePath, Vec<Finding>> = BTreeMap::new();
+    for finding in reports.iter_mut().flat_map(|report| report.findings.drain(..)) {
+        located.entry(finding.span.file.clone()).or_default().push(finding);
+    }
     let mut outcome = Outcome::default();
-    for report in reports {
-        outcome.files += usize::from(report.objects > 0 || !report.findings.is_empty());
-        outcome.findings.extend(report.findings);
+    for (file, report) in wanted.into_iter().zip(reports) {
+        let raw = located.remove(&file.path).unwrap_or_default();
+        let was_checked = report.objects > 0 || !raw.is_empty();
+        let findings = final_findings(file, raw, config);
+        outcome.files += usize::from(was_checked || !findings.is_empty());
+        outcome.findings.extend(findings);
         report.gaps.into_iter().for_each(|gap| *outcome.gaps.entry(gap).or_default() += 1);
     }
-    outcome.findings.sort_by(|left, right| (&left.span, left.rule.name).cmp(&(&right.span, right.rule.name)));
     outcome
+}
+
+/// What the user sees of the findings located in one file, from whichever [`FileReport`] they come: each once, in
+/// order, after suppression comments and configuration.
+pub fn final_findings(file: &SourceFile, mut findings: Vec<Finding>, config: &Config) -> Vec<Finding> {
+    suppression::apply(file, &mut findings, config);
+    findings.retain_mut(|finding| {
+        config.severity(finding.rule, finding.severity).map(|severity| finding.severity = severity).is_some()
+    });
+    let place = |finding: &Finding| (finding.span.range, finding.rule.name);
+    findings.sort_by_key(place);
+    findings.dedup_by_key(|finding| place(finding));
+    findings
 }

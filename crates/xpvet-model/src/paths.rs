@@ -1,5 +1,8 @@
 //! Paths inside a project. They are relative to its root, use `/`, and the root itself is the empty string.
 
+/// Where standard input is put. In a folder of its own, it clashes with none of the files that it was made from.
+pub const STREAM: &str = "<stdin>/stream.yaml";
+
 pub fn folder(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
@@ -32,4 +35,8 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
 
 pub fn is_manifest(path: &str) -> bool {
     [".yaml", ".yml", ".json"].iter().any(|ending| path.ends_with(ending)) || file_name(path) == "Kustomization"
+}
+
+pub fn is_template(path: &str) -> bool {
+    [".gotmpl", ".tmpl", ".tpl"].iter().any(|ending| path.ends_with(ending))
 }

@@ -10,6 +10,8 @@ mod xrds;
 
 use std::sync::LazyLock;
 
+pub(crate) use syntax::unused_suppression;
+
 use crate::Rule;
 
 pub struct Group {

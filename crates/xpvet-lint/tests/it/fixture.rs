@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use xpvet_lint::{Finding, Outcome};
+use xpvet_lint::{Config, Finding, Outcome};
 use xpvet_model::{Project, Settings};
 use xpvet_packages::SchemaStore;
 
@@ -128,7 +128,7 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     pub(crate) fn check(&self) -> Outcome {
-        xpvet_lint::check(&self.project, |_| true)
+        xpvet_lint::check(&self.project, &Config::default(), |_| true)
     }
 
     pub(crate) fn line_of(&self, finding: &Finding) -> usize {

@@ -1,0 +1,15 @@
+//! A project on disk: its root, its configuration and its files. The command and the language server share it.
+//!
+//! Internal to xpvet.
+
+mod error;
+mod read;
+pub mod root;
+mod walk;
+mod workspace;
+mod write;
+
+pub use error::Error;
+pub use read::{MAX_FILE_BYTES, Unreadable, read_file, read_text};
+pub use workspace::{Loaded, Overrides, Workspace, cache_dir};
+pub use write::replace_file;

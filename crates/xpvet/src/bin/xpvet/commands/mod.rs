@@ -1,0 +1,26 @@
+//! One module for each command.
+
+mod check;
+mod explain;
+
+use std::process::ExitCode;
+
+/// An error means that the run itself failed.
+type Status = Result<ExitCode, Box<dyn std::error::Error>>;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Find mistakes in XRDs, Compositions, claims and packages
+    Check(check::Arguments),
+    /// Show a rule's page, or list the rules
+    Explain(explain::Arguments),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Status {
+        match self {
+            Self::Check(arguments) => check::run(&arguments),
+            Self::Explain(arguments) => explain::run(&arguments),
+        }
+    }
+}

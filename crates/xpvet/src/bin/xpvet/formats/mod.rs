@@ -1,0 +1,67 @@
+//! One module for each way to print a report.
+
+pub(crate) mod diff;
+mod excerpt;
+mod json;
+mod pretty;
+mod short;
+mod summary;
+
+use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::{fs, io};
+
+use xpvet::{Project, Report};
+
+use crate::terminal::Stream;
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// Each finding with its source
+    #[default]
+    Pretty,
+    /// One line for each finding
+    Short,
+    /// One JSON object, for programs
+    Json,
+}
+
+/// All that a format may show.
+pub(crate) struct Run<'a> {
+    pub(crate) project: &'a Project,
+    pub(crate) report: &'a Report,
+    pub(crate) names: &'a Names,
+    /// How many fixes were applied before the report was made.
+    pub(crate) fixed: usize,
+}
+
+impl Format {
+    pub(crate) fn print(self, run: &Run<'_>, stream: Stream) -> io::Result<()> {
+        stream.print(|out| match self {
+            Self::Pretty => pretty::write(out, run, stream),
+            Self::Short => short::write(out, run),
+            Self::Json => json::write(out, run),
+        })
+    }
+}
+
+/// Names a project's files from the working directory.
+pub(crate) struct Names {
+    root: PathBuf,
+    working_directory: PathBuf,
+}
+
+impl Names {
+    pub(crate) fn new(project: &Project) -> Self {
+        let root = project.root().map(PathBuf::from).unwrap_or_default();
+        Self { root, working_directory: fs::canonicalize(".").unwrap_or_default() }
+    }
+
+    fn of(&self, file: &str) -> String {
+        if file == Project::STREAM {
+            return "<stdin>".to_owned();
+        }
+        let path = self.root.join(file);
+        let relative = pathdiff::diff_paths(&path, &self.working_directory).unwrap_or(path);
+        relative.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    }
+}
