@@ -117,7 +117,12 @@ impl Project {
     /// Runs every rule, in parallel.
     pub fn check(&self) -> Report {
         let mut outcome = xpvet_lint::check(&self.model, &self.config, |path| self.wanted.holds(path));
-        outcome.gaps.extend(self.unreadable.iter().map(|gap| (gap.clone(), 1)));
+        let broken_schemas = self.model.schemas.skipped().map(|skipped| Gap {
+            reason: "broken schema",
+            subject: format!("{}:{} ({})", skipped.path.display(), skipped.line, skipped.message),
+            remedy: "mend that document",
+        });
+        outcome.gaps.extend(self.unreadable.iter().cloned().chain(broken_schemas).map(|gap| (gap, 1)));
         convert::report(&self.model, outcome)
     }
 

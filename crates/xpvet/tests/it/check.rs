@@ -1,0 +1,61 @@
+//! Flags, the exit status and standard input.
+
+use crate::sandbox::{Output, Sandbox, claim};
+
+#[test]
+fn the_exit_status_follows_fail_on() {
+    let sandbox = Sandbox::new();
+    let statuses = || {
+        ["info", "warning", "error", "never"]
+            .map(|least| sandbox.run(&format!("check a.yaml --fail-on {least}")).status)
+    };
+    sandbox.write("a.yaml", claim("public: true"));
+    assert_eq!(statuses(), [0, 0, 0, 0]);
+    sandbox.write("a.yaml", claim("public: true # xpvet: ignore[wrong-type]"));
+    assert_eq!((statuses(), sandbox.run("check").status), ([1, 0, 0, 0], 0));
+    sandbox.write("a.yaml", claim("region: eu-west-2"));
+    assert_eq!((statuses(), sandbox.run("check").status), ([1, 1, 0, 0], 1));
+    sandbox.write("a.yaml", claim("colour: red"));
+    assert_eq!(statuses(), [1, 1, 1, 0]);
+}
+
+#[test]
+fn a_run_that_cannot_start_names_the_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.write("inner/a.yaml", "");
+    for (arguments, cause) in [
+        ("missing", "cannot read missing"),
+        ("--root missing", "cannot read missing"),
+        ("--schemas missing", "cannot read missing"),
+        ("--root inner xrd.yaml", "outside the project's root"),
+        ("--crossplane-version 3", "`3` is not a release"),
+        ("--format xml", "invalid value 'xml'"),
+        ("--unsafe-fixes", "--fix"),
+        ("- .", "cannot be given with other paths"),
+    ] {
+        sandbox.run(&format!("check {arguments}")).assert_fails_with(cause);
+    }
+}
+
+#[test]
+fn standard_input_has_the_project_as_context_only_if_there_is_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.yaml", claim("colour: red"));
+    let check = |arguments| Output::of(&mut sandbox.command(arguments), &claim("colour: red")).findings();
+    assert_eq!(check("check - --format json"), [""; 0]);
+    assert_eq!(check("check - --format json --root ."), ["<stdin> unknown-field"]);
+    sandbox.write("xpvet.toml", "");
+    assert_eq!(check("check - --format json"), ["<stdin> unknown-field"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", claim("colour: red"));
+    for format in ["pretty", "short", "json"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = Output::of(sandbox.command("check --format").arg(format).stdout(writer), "");
+        assert_eq!((output.status, output.stderr.as_str()), (1, ""));
+    }
+}
