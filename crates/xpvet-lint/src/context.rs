@@ -1,4 +1,4 @@
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xpvet_model::{Fit, Kind, Lookup, SourceFile, Span, View};
 use xpvet_schema::Schema;
 use xpvet_syntax::Range;
@@ -14,12 +14,15 @@ pub(crate) struct Context<'a> {
     pub(crate) file: &'a SourceFile,
     pub(crate) findings: Vec<Finding>,
     pub(crate) gaps: Vec<Gap>,
+    /// What each rule has spoken of in the current Composition. See [`Self::is_new`].
+    pub(crate) mentioned: FxHashSet<(&'static str, String)>,
     rule: &'static Rule,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(view: &'a View<'a>) -> Self {
-        Self { view, file: view.file, findings: Vec::new(), gaps: Vec::new(), rule: all_rules()[0] }
+        let (findings, gaps, mentioned) = Default::default();
+        Self { view, file: view.file, findings, gaps, mentioned, rule: all_rules()[0] }
     }
 
     /// Offers every check of every rule to `run`, which calls the ones that it has a subject for.
@@ -48,6 +51,11 @@ impl<'a> Context<'a> {
 
     pub(crate) fn unchecked(&mut self, reason: &'static str, subject: impl Into<String>, remedy: &'static str) {
         self.gaps.push(Gap { reason, subject: subject.into(), remedy });
+    }
+
+    /// Whether the running rule meets this subject for the first time in a Composition.
+    pub(crate) fn is_new(&mut self, subject: impl Into<String>) -> bool {
+        self.mentioned.insert((self.rule.name, subject.into()))
     }
 
     pub(crate) fn editor(&self) -> Editor<'a> {

@@ -54,16 +54,47 @@ pub struct Dependency {
 }
 
 impl Dependency {
+    /// The last segment of the repository, if that much can be read.
+    pub fn name(&self) -> Option<&str> {
+        name_in(self.source.as_text()?)
+    }
+
+    /// The reference, unless another tool fills in a part of it.
+    pub fn literal(&self) -> Option<&Reference> {
+        self.reference.as_ref().filter(|_| !self.source.is_unknown())
+    }
+
+    /// Whether a project takes only its schemas, and does not install it.
+    pub fn is_api_only(&self) -> bool {
+        self.form == Form::Xpkg && self.entry.is_true("apiOnly")
+    }
+
+    /// Whether it is this package, or brings it.
+    pub fn supplies(&self, id: &PackageId) -> bool {
+        self.ids.iter().any(|own| own == id || own.brings().as_ref() == Some(id))
+    }
+
+    /// The name of the family package, for it and for each member of its family.
+    pub fn family(&self) -> Option<SmolStr> {
+        let id = self.ids.first()?;
+        let family = id.brings().unwrap_or_else(|| id.clone());
+        family.name().starts_with("provider-family-").then(|| family.name().into())
+    }
+
+    /// What all copies of a package have in common, whichever registry they come from.
+    pub fn identity(&self) -> Option<&str> {
+        self.ids.first().map(PackageId::name).or_else(|| self.name())
+    }
+
     pub(crate) fn of_install(kind: PackageKind, object: &Node) -> Option<Self> {
         let spec = object.get("spec")?;
         let dependency = Self::new(kind, Form::Install, spec, spec.get("package")?);
-        let written = dependency.reference.as_ref().filter(|_| !dependency.source.is_unknown());
-        let pin = written.map_or(Pin::Any, Pin::from_reference);
+        let pin = dependency.literal().map_or(Pin::Any, Pin::from_reference);
         Some(Self { pin, object_name: object.str_at(&["metadata", "name"]).map(SmolStr::from), ..dependency })
     }
 
     /// An entry of `dependsOn`. Where several forms are given, the order here is Crossplane's.
-    pub(crate) fn of_entry(entry: &Node, long_form: Form) -> Option<Self> {
+    pub fn of_entry(entry: &Node, long_form: Form) -> Option<Self> {
         let long = || Some((PackageKind::from_name(entry.str_at(&["kind"])?)?, long_form, entry.get("package")?));
         let short = |key: &str, kind: PackageKind| Some((kind, Form::Short, entry.get(key)?));
         let (kind, form, source) = long()
@@ -100,4 +131,21 @@ fn reference(source: &Node) -> Option<Reference> {
     let name = last.split([':', '@']).next()?;
     let organisation = prefix.rsplit('/').next()?;
     Reference::parse(&format!("{organisation}/{name}")).or_else(|_| Reference::parse(name)).ok()
+}
+
+/// The package's name in a reference whose other parts may be malformed or templated.
+pub(crate) fn name_in(reference: &str) -> Option<&str> {
+    let name = reference.rsplit('/').next()?.split([':', '@']).next()?.trim_matches(['"', '\'', ' ']);
+    let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' | b'.');
+    (!name.is_empty() && name.bytes().all(is_plain)).then_some(name)
+}
+
+/// The known providers of which a package with this name may be a build, as `team-helm-fips` may be of provider-helm.
+pub(crate) fn lookalikes(name: &str) -> Vec<PackageId> {
+    const MAX_WORDS: usize = 3;
+    let words: Vec<&str> = name.split(['-', '_', '.']).collect();
+    let known = |run: &[&str]| Reference::parse(&format!("provider-{}", run.join("-"))).ok();
+    let of_length = |length| words.windows(length).filter_map(known).flat_map(|name| catalog::identify(&name));
+    let mut by_length = (1..=MAX_WORDS).rev().map(|length| of_length(length).collect::<Vec<_>>());
+    by_length.find(|ids| !ids.is_empty()).unwrap_or_default()
 }

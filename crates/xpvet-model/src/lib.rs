@@ -33,5 +33,5 @@ pub use pipeline::{Pipeline, Stage};
 pub use project::{Project, Settings};
 pub use releases::Releases;
 pub use source::{Broken, FilePath, SourceFile, Span};
-pub use view::{Declared, Found, View};
+pub use view::{Callee, Cover, Declared, Found, Serving, View};
 pub use xrd::{Xrd, XrdScope};

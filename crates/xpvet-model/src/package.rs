@@ -1,5 +1,6 @@
 //! The files that describe a package, and the objects that install one.
 
+use xpvet_packages::Reference;
 use xpvet_syntax::yaml::Node;
 
 use crate::{Dependency, Form, PackageKind, Releases, TypeRef, paths};
@@ -25,6 +26,22 @@ pub struct Package {
 }
 
 impl Package {
+    /// Whether it builds a Configuration, and so holds Compositions.
+    pub fn is_configuration(&self) -> bool {
+        !matches!(self.layout, Layout::Meta(PackageKind::Provider | PackageKind::Function))
+    }
+
+    /// Where a project is published.
+    pub fn repository(&self) -> Option<Reference> {
+        Reference::parse(self.spec.str_at(&["repository"])?).ok()
+    }
+
+    /// The name in the cluster of a function that is built with a project.
+    pub fn embedded_name(&self, function: &str) -> Option<String> {
+        let project = self.repository()?;
+        Some(Reference { repository: format!("{}_{function}", project.repository).into(), ..project }.object_name())
+    }
+
     pub(crate) fn read(node: &Node, type_ref: &TypeRef) -> Option<Self> {
         let layout = match (type_ref.group.as_str(), type_ref.kind.as_str()) {
             ("meta.pkg.crossplane.io", kind) => Layout::Meta(PackageKind::from_name(kind)?),

@@ -12,6 +12,7 @@ use crate::subject::{Subject, Usage};
 
 pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>) {
     let is_partial = cx.view.is_partial(cx.file, pipeline.object);
+    cx.mentioned.clear();
     run!(cx, Pipeline(pipeline));
     if let Some(type_ref) = pipeline.composition.and_then(|composition| composition.type_ref.as_ref())
         && pipeline.composite.best().is_none()

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use xpvet_lint::{Config, Finding, Outcome};
 use xpvet_model::{Project, Settings};
-use xpvet_packages::SchemaStore;
+use xpvet_packages::{Reference, SchemaStore};
 
 pub(crate) fn testdata(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata").join(path)
@@ -53,6 +53,8 @@ impl Fixture {
             "file" => drop(self.files.insert(argument.to_owned(), body)),
             "schemas" => drop(self.schemas.insert(argument.to_owned(), body)),
             "crossplane" => self.settings.releases = Some(argument.parse().unwrap()),
+            "provided-package" => self.settings.provided_packages.push(Reference::parse(argument).unwrap()),
+            "provided-group" => self.settings.provided_groups.push(argument.to_owned()),
             "sample" => ["xrd.yaml", "composition.yaml", "packages.yaml", "crds.yaml"]
                 .iter()
                 .for_each(|name| self.add_sample(name)),

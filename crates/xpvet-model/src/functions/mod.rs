@@ -2,8 +2,8 @@
 
 pub mod patch_and_transform;
 
-use xpvet_packages::Pin;
-use xpvet_packages::catalog;
+use xpvet_packages::{PackageId, Pin, builtin, catalog};
+use xpvet_syntax::yaml::Node;
 
 use crate::{Step, View};
 
@@ -50,6 +50,10 @@ impl Function {
         let mut known =
             declared.iter().filter_map(|declared| Some((declared.dependency.ids.first()?, &declared.dependency.pin)));
         if let Some((id, pin)) = known.next() {
+            // Input for another function is one mistake, not one per field.
+            if step.input().is_some_and(|input| other_reader_of(input, id).is_some()) {
+                return (Self::Other, Pin::Any);
+            }
             let is_one_pin = known.all(|(_, other)| other.to_string() == pin.to_string());
             return (Self::of_package(id.name()), if is_one_pin { pin.clone() } else { Pin::Any });
         }
@@ -58,4 +62,19 @@ impl Function {
         let function = by_input.map(|id| Self::of_package(id.name())).or(by_name.map(|(function, _)| *function));
         (function.unwrap_or(Self::Other), Pin::Any)
     }
+}
+
+/// The function for which an input is plainly written, if that is not the one called. Functions do not look at
+/// `apiVersion`, so a wrong one alone is no evidence.
+pub fn other_reader_of(input: &Node, called: &PackageId) -> Option<PackageId> {
+    let meant = catalog::function_for_input(input.str_at(&["apiVersion"])?).filter(|meant| meant != called)?;
+    let fits = |function: &PackageId| {
+        let schema = builtin::function_input(function.name())?.versions.first()?.schema.get()?;
+        Some(input.entries().iter().all(|entry| schema.property(&entry.key).is_some()))
+    };
+    let is_plain = match (fits(called), fits(&meant)) {
+        (Some(fits_called), fits_meant) => !fits_called && fits_meant != Some(false),
+        (None, fits_meant) => fits_meant == Some(true),
+    };
+    is_plain.then_some(meant)
 }

@@ -3,7 +3,8 @@
 use smol_str::SmolStr;
 use xpvet_packages::{Major, catalog, catalog::PackageId};
 
-use crate::{Dependency, Mode, Object, PackageKind, Role, SourceFile, TypeRef, paths};
+use super::packages;
+use crate::{Mode, Object, PackageKind, Role, SourceFile, TypeRef};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
@@ -24,7 +25,7 @@ pub enum Key {
     Instance(SmolStr, SmolStr),
     /// A package file in this very folder.
     PackageIn(SmolStr),
-    /// A package file, or an install object that is not just for rendering.
+    /// The package file of a Configuration, or an install object that is not just for rendering.
     Declaration,
     /// A package file or install object that asks for a package of this kind.
     DeclaresAny(PackageKind),
@@ -32,6 +33,20 @@ pub enum Key {
     Declares(PackageId),
     /// One that asks for a Function that gets this name.
     DeclaresFunction(SmolStr),
+    /// One that asks for a package whose repository ends in this name.
+    DeclaresNamed(SmolStr),
+    /// A template or a broken document that seems to ask for this provider, or a package that seems to be a build of it.
+    MayDeclare(PackageId),
+    /// A template or a broken document that seems to install a Function of this name.
+    MayDeclareFunction(SmolStr),
+    /// Something that asks for a package of this kind, under a name that cannot be read.
+    DeclaresUnnamed(PackageKind),
+    /// An install object in this very folder, by its package's identity, its family or its kind.
+    InstallIn(SmolStr, SmolStr),
+    /// The package file of a Configuration that is published under this name.
+    Publishes(SmolStr),
+    /// A Composition, an Operation, or an object of a known provider.
+    NeedsPackages,
     /// Something that only this major version of Crossplane has.
     SignOf(Major),
     /// A kustomization that builds on this file or folder.
@@ -44,10 +59,12 @@ pub enum Key {
 pub(crate) fn keys_of(file: &SourceFile) -> Vec<(Key, Option<usize>)> {
     let unreadable = file.broken.iter().map(|broken| Key::Unreadable(broken.kind.clone()));
     let own = [Key::File, Key::Path(SmolStr::new(&file.path))].into_iter().chain(unreadable);
+    let own = own.chain(file.broken.iter().flat_map(|broken| packages::of_broken(file, broken)));
     let mut keys: Vec<_> = own.map(|key| (key, None)).collect();
     for (position, object) in file.objects.iter().enumerate() {
         let first = keys.len();
-        for key in role_keys(&file.path, object).into_iter().chain(sign(object).map(Key::SignOf)) {
+        let offered = role_keys(object).into_iter().chain(packages::of_object(&file.path, object));
+        for key in offered.chain(sign(object).map(Key::SignOf)) {
             if keys[first..].iter().all(|(seen, _)| *seen != key) {
                 keys.push((key, Some(position)));
             }
@@ -56,7 +73,7 @@ pub(crate) fn keys_of(file: &SourceFile) -> Vec<(Key, Option<usize>)> {
     keys
 }
 
-fn role_keys(path: &str, object: &Object) -> Vec<Key> {
+fn role_keys(object: &Object) -> Vec<Key> {
     let defines =
         |group: &SmolStr, kind: &SmolStr| [Key::Defines(group.clone(), kind.clone()), Key::DefinesIn(group.clone())];
     match &object.role {
@@ -66,26 +83,13 @@ fn role_keys(path: &str, object: &Object) -> Vec<Key> {
             let composes = composition.type_ref.iter().map(|ty| Key::Composes(ty.group.clone(), ty.kind.clone()));
             composes.chain([Key::Composition]).collect()
         }
-        Role::Package(package) => {
-            let own = [Key::PackageIn(paths::folder(path).into()), Key::Declaration];
-            package.dependencies.iter().flat_map(dependency_keys).chain(own).collect()
-        }
-        Role::Install(install) => {
-            dependency_keys(&install.dependency).chain((!install.is_for_render).then_some(Key::Declaration)).collect()
-        }
         Role::Kustomization(kustomization) => {
             let includes = kustomization.includes.iter().map(|path| Key::Includes(path.into()));
             includes.chain(kustomization.patch_files.iter().map(|path| Key::PatchFile(path.into()))).collect()
         }
-        Role::Operation(_) => Vec::new(),
+        Role::Operation(_) | Role::Package(_) | Role::Install(_) => Vec::new(),
         Role::Other => object.type_ref.iter().map(|ty| Key::Instance(ty.group.clone(), ty.kind.clone())).collect(),
     }
-}
-
-fn dependency_keys(dependency: &Dependency) -> impl Iterator<Item = Key> {
-    let packages = dependency.ids.iter().flat_map(|id| [Some(id.clone()), id.brings()]).flatten().map(Key::Declares);
-    let function = dependency.object_name.clone().filter(|_| dependency.kind == PackageKind::Function);
-    packages.chain(function.map(Key::DeclaresFunction)).chain([Key::DeclaresAny(dependency.kind)])
 }
 
 fn sign(object: &Object) -> Option<Major> {

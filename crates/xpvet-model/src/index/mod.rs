@@ -1,6 +1,7 @@
 //! Finds objects by what they provide, within a folder, without looking at any other file.
 
 mod keys;
+mod packages;
 mod reads;
 
 use std::sync::Arc;

@@ -3,12 +3,13 @@
 use xpvet_packages::Pin;
 use xpvet_packages::catalog::{self, PackageId};
 
-use crate::{Dependency, Found, Key, Role, SourceFile, View, paths};
+use crate::{Dependency, Found, Key, Object, Role, SourceFile, View, paths};
 
-/// A dependency and the file that declares it.
+/// A dependency, and the object and file that declare it.
 #[derive(Clone, Copy)]
 pub struct Declared<'p> {
     pub file: &'p SourceFile,
+    pub object: &'p Object,
     pub dependency: &'p Dependency,
 }
 
@@ -20,7 +21,7 @@ impl<'p> Found<'p> {
             Role::Install(install) => std::slice::from_ref(&install.dependency),
             _ => &[],
         };
-        dependencies.iter().map(move |dependency| Declared { file: self.file, dependency })
+        dependencies.iter().map(move |dependency| Declared { file: self.file, object: self.object, dependency })
     }
 }
 
@@ -53,8 +54,7 @@ impl<'p> View<'p> {
 
     /// The dependencies that are this package, or bring it.
     pub fn declarations_of(&self, id: &PackageId) -> Vec<Declared<'p>> {
-        let brings = |own: &PackageId| own == id || own.brings().as_ref() == Some(id);
-        self.declarations(&Key::Declares(id.clone()), |dependency| dependency.ids.iter().any(brings))
+        self.declarations(&Key::Declares(id.clone()), |dependency| dependency.supplies(id))
     }
 
     /// The Functions that a `functionRef` with this name may call.
@@ -62,6 +62,24 @@ impl<'p> View<'p> {
         self.declarations(&Key::DeclaresFunction(name.into()), |dependency| {
             dependency.object_name.as_deref() == Some(name)
         })
+    }
+
+    /// The install objects with this label (see [`Key::InstallIn`]) that are applied together with this file: those
+    /// in its folder, and those that a kustomization which includes it lists.
+    pub fn installed_beside(&self, label: &str) -> Vec<Found<'p>> {
+        let overlays = self.overlays(self.file);
+        let includes = overlays.iter().filter_map(|found| found.object.as_kustomization()).flat_map(|it| &it.includes);
+        let listed = includes.map(|path| if paths::is_manifest(path) { paths::folder(path) } else { path });
+        let mut folders: Vec<&str> = listed.chain([paths::folder(&self.file.path)]).collect();
+        folders.sort_unstable();
+        folders.dedup();
+        let is_together = |found: &Found<'p>| {
+            let theirs = self.overlays(found.file);
+            let is_shared = |their: &Found<'p>| overlays.iter().any(|our| our.file.path == their.file.path);
+            (overlays.is_empty() && theirs.is_empty()) || theirs.iter().any(is_shared)
+        };
+        let installs = folders.into_iter().flat_map(|folder| self.all(&Key::InstallIn(folder.into(), label.into())));
+        installs.filter(is_together).collect()
     }
 
     /// Each version pin on a package that serves the group.

@@ -1,10 +1,13 @@
 //! The project as one file sees it. A repository may hold many packages and many copies of one object, so every
 //! answer depends on who asks. All questions across files go through here, and are recorded (see [`Reads`]).
 
+mod callees;
+mod configurations;
 mod declarations;
 mod kinds;
 mod overlays;
 mod releases;
+mod serving;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -12,7 +15,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+pub use callees::Callee;
+pub use configurations::Cover;
 pub use declarations::Declared;
+pub use serving::Serving;
 
 use crate::index::{Interest, Posting};
 use crate::{Key, Lookup, Object, Project, Reads, Releases, SourceFile, paths};
@@ -86,6 +92,13 @@ impl<'p> View<'p> {
 
     pub fn all<'v>(&'v self, key: &Key) -> impl Iterator<Item = Found<'p>> + use<'v, 'p> {
         self.under(key, "")
+    }
+
+    /// Whether an object of this view's file is the project's first with the key.
+    pub fn is_first(&self, key: &Key, object: &Object) -> bool {
+        let first = self.postings(key, "", Interest::Presence).iter().find(|posting| !self.is_patch(&posting.file));
+        let first = first.and_then(|posting| posting.file.objects.get(posting.object?));
+        first.is_some_and(|first| std::ptr::eq(first, object))
     }
 
     pub fn nearest(&self, key: &Key) -> Vec<Found<'p>> {

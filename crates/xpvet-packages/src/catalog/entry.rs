@@ -12,6 +12,8 @@ pub(super) struct Entry {
     pub(super) groups: Vec<Groups>,
     pub(super) services: Vec<&'static str>,
     pub(super) namespaced_since: Option<Version>,
+    /// Oldest first.
+    pub(super) releases: Vec<&'static str>,
     pub(super) is_cluster_scoped: bool,
     pub(super) member_prefix: Option<&'static str>,
     pub(super) monolith: Option<&'static str>,
@@ -54,6 +56,7 @@ impl Entry {
     fn add(&mut self, word: &'static str) {
         match word.split_once('=') {
             Some(("since", version)) => self.namespaced_since = Version::parse(version),
+            Some(("release", version)) => self.releases.push(version),
             Some(("members", prefix)) => self.member_prefix = Some(prefix),
             Some(("monolith", id)) => self.monolith = Some(id),
             Some(("owner", owner)) => self.owner = Some(owner),

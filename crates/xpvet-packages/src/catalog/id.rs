@@ -52,6 +52,12 @@ impl PackageId {
         format!("{}/{}", self.publisher, self.name)
     }
 
+    /// A tag that is known to exist, for a new install object.
+    pub fn suggested_tag(&self, is_for_v2: bool) -> Option<&'static str> {
+        let releases = &self.entry()?.releases;
+        if is_for_v2 { releases.last() } else { releases.first() }.copied()
+    }
+
     /// The first version that serves `.m.` groups, where that is known.
     pub fn first_namespaced_version(&self) -> Option<Version> {
         self.entry()?.namespaced_since.clone()

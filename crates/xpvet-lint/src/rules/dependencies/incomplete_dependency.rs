@@ -1,0 +1,75 @@
+use xpvet_model::{Dependency, Form, Object, PackageKind};
+
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    name: "incomplete-dependency",
+    severity: Severity::Error,
+    summary: "An entry of `dependsOn` that names no package, or no version",
+    explanation: "\
+An entry names its package with `provider`, `function` or `configuration`, or else with all of `apiVersion`, `kind` and
+`package`. It always needs a `version`. The build accepts an entry without them, and the install then fails with
+`encountered an invalid dependency` or `improper constraint`.",
+    example: Example {
+        place: Place::Alone("crossplane.yaml"),
+        bad: "\
+apiVersion: meta.pkg.crossplane.io/v1
+kind: Configuration
+metadata: {name: platform}
+spec:
+  dependsOn:
+    - provider: xpkg.crossplane.io/crossplane-contrib/provider-helm",
+        good: "\
+apiVersion: meta.pkg.crossplane.io/v1
+kind: Configuration
+metadata: {name: platform}
+spec:
+  dependsOn:
+    - provider: xpkg.crossplane.io/crossplane-contrib/provider-helm
+      version: '>=v1.0.0'",
+    },
+    checks: &[Check::Object(check)],
+};
+
+const SHORT_KEYS: [&str; 3] = ["provider", "function", "configuration"];
+
+fn check(cx: &mut Context<'_>, object: &Object) {
+    let entries = object.as_package().map_or(&[][..], |package| package.spec.items_at(&["dependsOn"]));
+    for entry in entries.iter().filter(|entry| entry.is_map()) {
+        if SHORT_KEYS.iter().all(|key| wording::lacks(entry, key)) {
+            check_long_form(cx, entry);
+        }
+        // A version in the source is reported there.
+        let reference = Dependency::of_entry(entry, Form::Long).and_then(|dependency| dependency.reference);
+        if reference.is_some_and(|it| it.tag.is_none() && it.digest.is_none()) && wording::lacks(entry, "version") {
+            let edit =
+                entry.entry("version").is_none().then(|| cx.editor().append_entries(entry, "version: \">=v0.0.0\""));
+            cx.error(entry.head, "this dependency has no `version`, so the package cannot be installed")
+                .fix("Accept any release", edit.flatten());
+        }
+    }
+}
+
+fn check_long_form(cx: &mut Context<'_>, entry: &Node) {
+    let missing: Vec<&str> =
+        ["apiVersion", "kind", "package"].into_iter().filter(|key| wording::lacks(entry, key)).collect();
+    let outcome = "so the install fails with `encountered an invalid dependency`";
+    let editor = cx.editor();
+    if missing.contains(&"package") {
+        cx.error(entry.head, format!("this dependency names no package, {outcome}"))
+            .help("write `provider`, `function` or `configuration`, or all of `apiVersion`, `kind` and `package`");
+    } else if !missing.is_empty() {
+        let can_mend = missing == ["apiVersion"] && entry.entry("apiVersion").is_none();
+        let edit = can_mend.then(|| editor.prepend_entries(entry, "apiVersion: pkg.crossplane.io/v1")).flatten();
+        cx.error(entry.head, format!("`package` needs {} beside it, {outcome}", wording::list(missing, "and")))
+            .safe_fix("Add `apiVersion`", edit);
+    } else if let Some(node) = entry.get("kind")
+        && let Some(kind) = node.as_str().filter(|kind| PackageKind::from_name(kind).is_none())
+        && entry.str_at(&["apiVersion"]).is_some_and(|api_version| api_version.starts_with("pkg.crossplane.io/"))
+    {
+        let finding = cx.error(node.range, format!("`{kind}` is no kind of package, so this is never installed"));
+        if let Some(meant) = spelling::typo_of(kind, ["Provider", "Function", "Configuration"]) {
+            finding.suggest(meant, editor.set_string(node, meant));
+        }
+    }
+}
