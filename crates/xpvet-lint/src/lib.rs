@@ -7,6 +7,7 @@ mod context;
 mod driver;
 mod finding;
 pub mod fix;
+mod names;
 mod outcome;
 pub mod page;
 mod rule;

@@ -1,0 +1,73 @@
+use xpvet_model::{Found, Key, Object, Xrd, paths};
+
+use super::api_names;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    name: "duplicate-api",
+    severity: Severity::Warning,
+    summary: "Two differently named XRDs that define one kind, plural or short name",
+    explanation: "\
+Only one CRD of a group can have a name. The XRD that comes second is accepted, but is never Established or Offered, and
+its status does not say why. This usually starts as a copy of an XRD in which `claimNames` was not changed.
+
+It is an error within one package, and a warning among XRDs that are in none. XRDs of different packages are not compared,
+nor are copies with the same `metadata.name`. One in a folder of tests or examples is compared only with its neighbours.",
+    example: Example {
+        place: Place::Alone("xrds.yaml"),
+        bad: concat!(
+            xrd!("xqueues.example.org", "names: {kind: XQueue, plural: xqueues}", "claimNames: {kind: Queue, plural: queues}"),
+            "\n---\n",
+            xrd!("xtopics.example.org", "names: {kind: XTopic, plural: xtopics}", "claimNames: {kind: Queue, plural: queues}"),
+        ),
+        good: concat!(
+            xrd!("xqueues.example.org", "names: {kind: XQueue, plural: xqueues}", "claimNames: {kind: Queue, plural: queues}"),
+            "\n---\n",
+            xrd!("xtopics.example.org", "names: {kind: XTopic, plural: xtopics}", "claimNames: {kind: Topic, plural: topics}"),
+        ),
+    },
+    checks: &[Check::Xrd(check)],
+};
+
+const SAMPLE_FOLDERS: [&str; 9] =
+    ["test", "tests", "testdata", "e2e", "fixtures", "example", "examples", "sample", "samples"];
+
+fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
+    let (Some(composite), view) = (&xrd.composite, cx.view) else { return };
+    let root = view.package_root();
+    // Of each pair, the later one is reported.
+    let group = view.under(&Key::DefinesIn(composite.group.clone()), root.unwrap_or_default());
+    for found in group.take_while(|found| !std::ptr::eq(found.object, object)) {
+        let Some(other) = found.object.as_xrd() else { continue };
+        // With the same plural it is a copy, which has or should have the same name.
+        let is_copy = other.name() == xrd.name() || other.composite.as_ref().is_none_or(|it| it.plural == composite.plural);
+        let Some((ours, theirs)) = clash(xrd, other).filter(|_| !is_copy && are_installed_together(cx, object, found)) else {
+            continue;
+        };
+        let (name, owner) = (wording::value(ours), other.name().unwrap_or("another XRD"));
+        let severity = if root.is_some() { Severity::Error } else { Severity::Warning };
+        let message = format!("`{owner}` defines {name} too, so whichever XRD is installed second never gets its CRD");
+        cx.report(severity, ours.range, message)
+            .help(format!("each kind, plural and short name must be unique in `{}`", composite.group))
+            .related(found.file.span(theirs.range), "also defined here");
+        return;
+    }
+}
+
+fn clash<'n>(ours: &'n Xrd, theirs: &'n Xrd) -> Option<(&'n Node, &'n Node)> {
+    let blocks = |xrd: &'n Xrd| ["names", "claimNames"].into_iter().filter_map(|key| xrd.spec(&[key]));
+    blocks(ours).find_map(|our| blocks(theirs).find_map(|their| api_names::clash(our, their)))
+}
+
+fn are_installed_together<'a>(cx: &Context<'a>, object: &Object, other: Found<'a>) -> bool {
+    let folders = [&cx.file.path, &other.file.path].map(|path| paths::folder(path));
+    let root = cx.view.package_root();
+    let is_sample = |folder: &&str| {
+        let inside = folder.strip_prefix(root.unwrap_or_default()).unwrap_or(folder);
+        inside.split('/').any(|name| SAMPLE_FOLDERS.contains(&name))
+    };
+    (folders[0] == folders[1] || !folders.iter().any(is_sample))
+        && cx.view.as_seen_from(other.file, |view| view.package_root()) == root
+        && !cx.view.is_partial(cx.file, object)
+        && !cx.view.is_partial(other.file, other.object)
+}
