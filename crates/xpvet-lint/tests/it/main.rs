@@ -2,3 +2,4 @@ mod cases;
 mod examples;
 mod fixture;
 mod laws;
+mod repair;
