@@ -26,7 +26,9 @@ impl Form {
         let has_good_ends = |part: &str| part.starts_with(is_edge) && part.ends_with(is_edge);
         Some(if text.is_empty() {
             "is empty".to_owned()
-        } else if let Some(bad) = text.chars().find(|&character| !is_edge(character) && !punctuation.contains(character)) {
+        } else if let Some(bad) =
+            text.chars().find(|&character| !is_edge(character) && !punctuation.contains(character))
+        {
             if bad.is_whitespace() { "has white space".to_owned() } else { format!("has `{bad}`") }
         } else if !matches!(self, Self::Kind | Self::Token) && text.contains(char::is_uppercase) {
             "has capital letters".to_owned()

@@ -35,6 +35,16 @@ impl<'p> Composed<'p> {
         self.body = body;
     }
 
+    /// Whether it may reach the API server with a namespace. Native mode discards the one in `base`, but not a patch's.
+    pub fn may_have_namespace(&self) -> bool {
+        let Some(metadata) = self.body.get("metadata") else { return self.may_be_completed || self.body.is_open };
+        let is_kept = |namespace: &Node| self.engine == Engine::Function || namespace.is_supplied;
+        self.may_be_completed
+            || metadata.is_open
+            || metadata.is_unknown()
+            || metadata.get("namespace").is_some_and(is_kept)
+    }
+
     pub fn name(&self) -> Option<&str> {
         self.name.as_ref()?.as_str()
     }

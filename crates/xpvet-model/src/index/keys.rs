@@ -18,6 +18,8 @@ pub enum Key {
     Defines(SmolStr, SmolStr),
     /// An XRD or CRD of this group.
     DefinesIn(SmolStr),
+    /// An XRD whose composite has this kind, in any group.
+    CompositeNamed(SmolStr),
     Composition,
     /// A Composition whose `compositeTypeRef` has this group and kind.
     Composes(SmolStr, SmolStr),
@@ -77,7 +79,10 @@ fn role_keys(object: &Object) -> Vec<Key> {
     let defines =
         |group: &SmolStr, kind: &SmolStr| [Key::Defines(group.clone(), kind.clone()), Key::DefinesIn(group.clone())];
     match &object.role {
-        Role::Xrd(xrd) => xrd.definitions().flat_map(|defined| defines(&defined.group, &defined.kind)).collect(),
+        Role::Xrd(xrd) => {
+            let named = xrd.composite.iter().map(|composite| Key::CompositeNamed(composite.kind.clone()));
+            xrd.definitions().flat_map(|defined| defines(&defined.group, &defined.kind)).chain(named).collect()
+        }
         Role::Crd(defined) => defines(&defined.group, &defined.kind).into(),
         Role::Composition(composition) => {
             let composes = composition.type_ref.iter().map(|ty| Key::Composes(ty.group.clone(), ty.kind.clone()));

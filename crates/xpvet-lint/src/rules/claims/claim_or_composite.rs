@@ -54,22 +54,36 @@ fn check_applied(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
 
 /// A field that the object has, but that only the XRD's other kind gets.
 fn foreign_field<'n>(object: &'n Node, kind: &Kind, xrd: &Xrd) -> Option<(&'static str, &'n Node)> {
-    let is_unknown = |name: &&str| kind.schema().and_then(|root| root.property("spec")).is_some_and(|spec| !spec.preserves_unknown && spec.property(name).is_none());
-    xrd.injected_spec_fields(!kind.is_claim()).filter(is_unknown).find_map(|name| Some((name, object.at(&["spec", name])?)))
+    let is_unknown = |name: &&str| {
+        kind.schema()
+            .and_then(|root| root.property("spec"))
+            .is_some_and(|spec| !spec.preserves_unknown && spec.property(name).is_none())
+    };
+    xrd.injected_spec_fields(!kind.is_claim())
+        .filter(is_unknown)
+        .find_map(|name| Some((name, object.at(&["spec", name])?)))
 }
 
 fn check_claim(cx: &mut Context<'_>, object: &Node, kind: &Kind, xrd: &Xrd, composite: &str) {
     let name = kind.name();
     if let Some((field, node)) = foreign_field(object, kind, xrd) {
         let edit = retype(cx, object, composite).filter(|_| object.at(&["metadata", "namespace"]).is_none());
-        cx.error(node.head, format!("`{name}` is a claim, and only its composite has `{field}`, so the API server refuses it"))
-            .help(format!("remove the field, or create the composite `{composite}` itself"))
-            .fix(format!("Change the kind to `{composite}`"), edit);
-    } else if let Some((secret, node)) = object.at(&["spec", SECRET]).and_then(|secret| Some((secret, secret.get("namespace")?))) {
+        cx.error(
+            node.head,
+            format!("`{name}` is a claim, and only its composite has `{field}`, so the API server refuses it"),
+        )
+        .help(format!("remove the field, or create the composite `{composite}` itself"))
+        .fix(format!("Change the kind to `{composite}`"), edit);
+    } else if let Some((secret, node)) =
+        object.at(&["spec", SECRET]).and_then(|secret| Some((secret, secret.get("namespace")?)))
+    {
         let edit = cx.editor().remove_entry(secret, node);
-        cx.error(node.head, format!("`{name}` is a claim, whose Secret takes no `namespace`, so the API server refuses it"))
-            .help(format!("the Secret is written beside the claim; only the composite `{composite}` names a namespace"))
-            .fix("Remove `namespace`", edit);
+        cx.error(
+            node.head,
+            format!("`{name}` is a claim, whose Secret takes no `namespace`, so the API server refuses it"),
+        )
+        .help(format!("the Secret is written beside the claim; only the composite `{composite}` names a namespace"))
+        .fix("Remove `namespace`", edit);
     }
 }
 
@@ -78,23 +92,29 @@ fn check_composite(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind, xrd
     let namespace = object.at(&["metadata", "namespace"]);
     let secret = object.at(&["spec", SECRET]);
     let is_meant = object.at(&["spec", "claimRef"]).or_else(|| secret?.get("namespace")).is_some();
-    let local_secret = secret.filter(|secret| namespace.is_some() && !subject.is_partial && wording::lacks(secret, "namespace"));
+    let local_secret =
+        secret.filter(|secret| namespace.is_some() && !subject.is_partial && wording::lacks(secret, "namespace"));
     let edit = retype(cx, object, claim).filter(|_| !is_meant);
     let finding = match (foreign_field(object, kind, xrd), local_secret, namespace.zip(object.get("kind"))) {
-        (Some((field, node)), ..) => {
-            cx.error(node.head, format!("`{name}` is a composite, and only its claim has `{field}`, so the API server refuses it"))
-        }
-        (_, Some(secret), _) => {
-            cx.error(secret.head, format!("`{name}` is a composite, whose Secret needs a `namespace`, so the API server refuses it"))
-        }
+        (Some((field, node)), ..) => cx.error(
+            node.head,
+            format!("`{name}` is a composite, and only its claim has `{field}`, so the API server refuses it"),
+        ),
+        (_, Some(secret), _) => cx.error(
+            secret.head,
+            format!("`{name}` is a composite, whose Secret needs a `namespace`, so the API server refuses it"),
+        ),
         (.., Some((namespace, _))) if is_meant => {
             cx.info(namespace.head, format!("`{name}` is cluster scoped, so its namespace is ignored"));
             return;
         }
         (.., Some((namespace, kind_node))) => {
             let namespace = cx.file.span(namespace.range);
-            cx.warning(kind_node.range, format!("`{name}` is the cluster-scoped composite, so the namespace is ignored and no claim is made"))
-                .related(namespace, "ignored")
+            cx.warning(
+                kind_node.range,
+                format!("`{name}` is the cluster-scoped composite, so the namespace is ignored and no claim is made"),
+            )
+            .related(namespace, "ignored")
         }
         _ => return,
     };
@@ -105,18 +125,28 @@ fn check_composed(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, resource: &Comp
     let Some(type_ref) = &resource.type_ref else { return };
     let is_cluster_scoped = |kind: &Kind| kind.xrd.as_ref().is_some_and(|xrd| xrd.scope != XrdScope::Namespaced);
     let parents = &pipeline.composite.kinds;
-    if parents.is_empty() || !parents.iter().all(is_cluster_scoped) || resource.may_have_namespace() || cx.view.is_partial(cx.view.file, pipeline.object) {
+    if parents.is_empty()
+        || !parents.iter().all(is_cluster_scoped)
+        || resource.may_have_namespace()
+        || cx.view.is_partial(cx.view.file, pipeline.object)
+    {
         return;
     }
     let lookup = cx.view.lookup(type_ref);
     cx.agree(&lookup.kinds, |cx, kind| {
-        let Some(composite) = kind.xrd.as_ref().and_then(|xrd| xrd.composite.as_ref()).filter(|_| kind.is_claim()) else { return };
+        let Some(composite) = kind.xrd.as_ref().and_then(|xrd| xrd.composite.as_ref()).filter(|_| kind.is_claim())
+        else {
+            return;
+        };
         let edit = cx.editor().set_string(&type_ref.kind_node, &composite.kind);
         let discarded = resource.engine == Engine::Native && resource.body.at(&["metadata", "namespace"]).is_some();
         let reason = if discarded { "native mode discards its namespace" } else { "it has no namespace" };
-        cx.error(type_ref.kind_node.range, format!("`{}` is a claim, and {reason}, so it cannot be applied", type_ref.kind))
-            .help(format!("a Composition composes the composite, `{}`", composite.kind))
-            .fix(format!("Change to `{}`", composite.kind), edit);
+        cx.error(
+            type_ref.kind_node.range,
+            format!("`{}` is a claim, and {reason}, so it cannot be applied", type_ref.kind),
+        )
+        .help(format!("a Composition composes the composite, `{}`", composite.kind))
+        .fix(format!("Change to `{}`", composite.kind), edit);
     });
 }
 

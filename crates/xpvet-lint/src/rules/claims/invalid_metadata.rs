@@ -47,7 +47,11 @@ fn check_object(cx: &mut Context<'_>, object: &Object) {
     let Some(type_ref) = &object.type_ref else { return };
     let lookup = cx.view.lookup(type_ref);
     let is_api = !lookup.kinds.is_empty() || !catalog::providers_of(&type_ref.group).is_empty();
-    if !is_api || object.as_package().is_some() || object.observed_name().is_some() || cx.view.is_partial(cx.file, object) {
+    if !is_api
+        || object.as_package().is_some()
+        || object.observed_name().is_some()
+        || cx.view.is_partial(cx.file, object)
+    {
         return;
     }
     let metadata = object.node.get("metadata");
@@ -64,7 +68,10 @@ fn check_object(cx: &mut Context<'_>, object: &Object) {
         wording::lacks(metadata, "name") && wording::lacks(metadata, "generateName")
     });
     // With a `status` it is a pattern for a test to match, and a `name` beside `metadata` is reported as such.
-    if is_nameless && object.node.get("spec").is_some() && ["status", "name"].iter().all(|key| object.node.get(key).is_none()) {
+    if is_nameless
+        && object.node.get("spec").is_some()
+        && ["status", "name"].iter().all(|key| object.node.get(key).is_none())
+    {
         let place = object.node.entry("metadata").unwrap_or(&object.node);
         cx.error(place.head, format!("this {} has no `metadata.name`, {OUTCOME}", type_ref.kind));
     }
@@ -81,10 +88,14 @@ fn check_resource(cx: &mut Context<'_>, _: &Pipeline<'_>, resource: &Composed<'_
 
 fn check_identity(cx: &mut Context<'_>, metadata: &Node, type_ref: &TypeRef, lookup: &Lookup) {
     let is_namespaced = lookup.kinds.first().is_some_and(|kind| kind.definition.scope == Scope::Namespaced);
-    if let Some(namespace) = metadata.get("namespace").filter(|_| is_namespaced || catalog::is_namespaced_group(&type_ref.group)) {
+    if let Some(namespace) =
+        metadata.get("namespace").filter(|_| is_namespaced || catalog::is_namespaced_group(&type_ref.group))
+    {
         check_value(cx, namespace, "namespace", Form::Label);
     }
-    let Some((node, name)) = metadata.get("name").and_then(|node| Some((node, literal(node.as_str()?)?))) else { return };
+    let Some((node, name)) = metadata.get("name").and_then(|node| Some((node, literal(node.as_str()?)?))) else {
+        return;
+    };
     let form = match (type_ref.group.as_str(), type_ref.kind.as_str()) {
         ("", "Namespace" | "Service") => Form::Label,
         // Crossplane 2 holds every composed resource to the usual form, but lets these have colons.
@@ -95,14 +106,18 @@ fn check_identity(cx: &mut Context<'_>, metadata: &Node, type_ref: &TypeRef, loo
     match limits.into_iter().flatten().max() {
         Some(limit) if name.len() > limit => {
             let (length, kind) = (name.len(), &type_ref.kind);
-            cx.error(node.focus(), format!("this name has {length} characters, where {kind} allows {limit}, {OUTCOME}"));
+            cx.error(
+                node.focus(),
+                format!("this name has {length} characters, where {kind} allows {limit}, {OUTCOME}"),
+            );
         }
         _ => check_value(cx, node, "name", form),
     }
 }
 
 fn name_limit(kind: &Kind) -> Option<usize> {
-    let version = kind.xrd.as_ref()?.versions().iter().find(|version| version.str_at(&["name"]) == Some(&kind.version))?;
+    let version =
+        kind.xrd.as_ref()?.versions().iter().find(|version| version.str_at(&["name"]) == Some(&kind.version))?;
     let own = version.at(&["schema", "openAPIV3Schema", "properties", "metadata", "properties", "name", "maxLength"]);
     let own = own.and_then(|limit| usize::try_from(limit.as_i64()?).ok());
     Some(own.map_or(MAX_COMPOSITE_NAME, |own| own.min(MAX_COMPOSITE_NAME)))
@@ -121,7 +136,8 @@ fn check_maps(cx: &mut Context<'_>, metadata: &Node) {
 fn check_key(cx: &mut Context<'_>, value: &Node, what: &str, key: &str) {
     let Some(key) = literal(key) else { return };
     let (prefix, name) = key.split_once('/').map_or((None, key), |(prefix, name)| (Some(prefix), name));
-    let prefix = prefix.map(|prefix| if what == "annotation" { prefix.to_ascii_lowercase() } else { prefix.to_owned() });
+    let prefix =
+        prefix.map(|prefix| if what == "annotation" { prefix.to_ascii_lowercase() } else { prefix.to_owned() });
     let complaint = match prefix.and_then(|prefix| Form::Subdomain.complaint(&prefix)) {
         Some(complaint) => format!("has a prefix that {complaint}"),
         None if name.contains('/') => "has more than one `/`".to_owned(),
@@ -138,7 +154,9 @@ fn check_value(cx: &mut Context<'_>, node: &Node, what: &str, form: Form) {
     let Some(text) = node.as_str().and_then(literal) else { return };
     let Some(complaint) = form.complaint(text) else { return };
     let editor = cx.editor();
-    let finding = cx.error(node.focus(), format!("the {what} {} {complaint}, {OUTCOME}", wording::value(node))).help(form.advice());
+    let finding = cx
+        .error(node.focus(), format!("the {what} {} {complaint}, {OUTCOME}", wording::value(node)))
+        .help(form.advice());
     if let Some(mended) = form.mend(text) {
         finding.fix(format!("Change to `{mended}`"), editor.set_string(node, &mended));
     }
@@ -146,7 +164,9 @@ fn check_value(cx: &mut Context<'_>, node: &Node, what: &str, form: Form) {
 
 /// The text, unless it is empty or stands for something that a person or a script fills in.
 fn literal(text: &str) -> Option<&str> {
-    let is_shouted = |word: &str| word.len() > 3 && word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
-    let is_stand_in = text.contains(['$', '<', '{', '%']) || text.starts_with('(') || text.split(['-', '.']).any(is_shouted);
+    let is_shouted =
+        |word: &str| word.len() > 3 && word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+    let is_stand_in =
+        text.contains(['$', '<', '{', '%']) || text.starts_with('(') || text.split(['-', '.']).any(is_shouted);
     (!text.is_empty() && !is_stand_in).then_some(text)
 }

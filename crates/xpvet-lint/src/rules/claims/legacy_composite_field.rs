@@ -51,7 +51,10 @@ Directly under `spec` they are unknown fields: refused, or pruned so that they s
 
 fn check(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
     let is_modern = kind.xrd.as_ref().is_some_and(|xrd| xrd.scope != XrdScope::Legacy);
-    let (Some(spec), Some(schema)) = (subject.node.get("spec"), kind.schema().and_then(|root| root.property("spec"))) else { return };
+    let (Some(spec), Some(schema)) = (subject.node.get("spec"), kind.schema().and_then(|root| root.property("spec")))
+    else {
+        return;
+    };
     if !is_modern || matches!(subject.usage, Usage::Observed) {
         return;
     }
@@ -73,10 +76,19 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
             false => (Severity::Error, subject.refusal()),
         };
         // Two fields that each moved would make two `crossplane` keys, so a fix moves only the first.
-        let is_first = spec.entries().iter().find(|it| schema.at(&["crossplane", &it.key]).is_some()).is_some_and(|it| it.key == name);
-        let edit = cx.editor().nest_entry(spec, node, "crossplane").filter(|_| is_first && spec.entry("crossplane").is_none());
-        cx.report(severity, node.head, format!("{kind} is a Crossplane 2 composite, which has no `spec.{name}`, so {outcome}"))
-            .help(help)
-            .fix("Move it under `crossplane`", edit);
+        let is_first = spec
+            .entries()
+            .iter()
+            .find(|it| schema.at(&["crossplane", &it.key]).is_some())
+            .is_some_and(|it| it.key == name);
+        let edit =
+            cx.editor().nest_entry(spec, node, "crossplane").filter(|_| is_first && spec.entry("crossplane").is_none());
+        cx.report(
+            severity,
+            node.head,
+            format!("{kind} is a Crossplane 2 composite, which has no `spec.{name}`, so {outcome}"),
+        )
+        .help(help)
+        .fix("Move it under `crossplane`", edit);
     }
 }

@@ -14,7 +14,8 @@ pub(super) enum Choice<'n> {
 impl<'n> Choice<'n> {
     /// What the object itself asks for. A reference wins over a selector.
     pub(super) fn of(object: &'n Node, xrd: &Xrd) -> Self {
-        let holder = if xrd.scope == XrdScope::Legacy { object.get("spec") } else { object.at(&["spec", "crossplane"]) };
+        let holder =
+            if xrd.scope == XrdScope::Legacy { object.get("spec") } else { object.at(&["spec", "crossplane"]) };
         let Some(holder) = holder.filter(|holder| !holder.is_open) else { return Self::Any };
         match (holder.get("compositionRef"), holder.at(&["compositionSelector", "matchLabels"])) {
             (Some(reference), _) => reference.get("name").filter(|_| !reference.is_open).map_or(Self::Any, Self::Named),
@@ -34,7 +35,10 @@ impl<'n> Choice<'n> {
         let is_match = match self {
             Self::Named(name) => may_equal(name, written(&["metadata", "name"])),
             Self::Labelled(labels) => {
-                labels.entries().iter().all(|label| may_equal(&label.node, written(&["metadata", "labels", &label.key])))
+                labels
+                    .entries()
+                    .iter()
+                    .all(|label| may_equal(&label.node, written(&["metadata", "labels", &label.key])))
                     || view.overlays(found.file).iter().any(adds_labels)
             }
             Self::Any => true,

@@ -71,8 +71,11 @@ fn check_choice(cx: &mut Context<'_>, xrd: &Xrd, choice: &Choice<'_>) {
     // A Composition whose own `compositeTypeRef` is misspelt may be the one meant.
     let is_astray = |found: &Found<'_>| match found.object.as_composition().and_then(|it| it.type_ref.as_ref()) {
         Some(ty) => {
-            let is_near = |written: &str, meant: &str| written == meant || spelling::typo_of(written, [meant]).is_some();
-            is_near(&ty.kind, &composite.kind) && is_near(&ty.group, &composite.group) && view.lookup(ty).kinds.is_empty()
+            let is_near =
+                |written: &str, meant: &str| written == meant || spelling::typo_of(written, [meant]).is_some();
+            is_near(&ty.kind, &composite.kind)
+                && is_near(&ty.group, &composite.group)
+                && view.lookup(ty).kinds.is_empty()
         }
         None => true,
     };
@@ -88,12 +91,17 @@ fn check_choice(cx: &mut Context<'_>, xrd: &Xrd, choice: &Choice<'_>) {
 
 fn report_name(cx: &mut Context<'_>, node: &Node, kind: &str, own: &[Found<'_>]) {
     let (name, editor) = (node.as_str().unwrap_or_default(), cx.editor());
-    let other = cx.view.all(&Key::Composition).filter(|found| found.object.name() == Some(name)).find_map(|found| {
-        Some((found.file, found.object.as_composition()?.type_ref.as_ref()?))
-    });
+    let other = cx
+        .view
+        .all(&Key::Composition)
+        .filter(|found| found.object.name() == Some(name))
+        .find_map(|found| Some((found.file, found.object.as_composition()?.type_ref.as_ref()?)));
     let finding = match other {
         Some((file, ty)) => cx
-            .warning(node.range, format!("the Composition `{name}` is for {ty}, not this {kind}, so nothing is composed"))
+            .warning(
+                node.range,
+                format!("the Composition `{name}` is for {ty}, not this {kind}, so nothing is composed"),
+            )
             .related(file.span(ty.kind_node.range), "its kind"),
         None => cx.warning(node.range, format!("no Composition is called `{name}`, so nothing is composed")),
     };
@@ -110,7 +118,8 @@ fn report_labels(cx: &mut Context<'_>, labels: &Node, kind: &str, own: &[Found<'
         .flat_map(|found| found.object.node.entries_at(&["metadata", "labels"]))
         .filter_map(|label| Some((label.key.as_str(), label.node.as_text()?)))
         .collect();
-    let mut asked = labels.entries().iter().filter_map(|label| Some((label.key.as_str(), label.node.as_str()?, &label.node)));
+    let mut asked =
+        labels.entries().iter().filter_map(|label| Some((label.key.as_str(), label.node.as_str()?, &label.node)));
     let Some((key, value, node)) = asked.find(|&(key, value, _)| !offered.contains(&(key, value))) else {
         cx.warning(labels.head, format!("no one Composition for {kind} has all of these labels, so none is selected"));
         return;
@@ -119,14 +128,18 @@ fn report_labels(cx: &mut Context<'_>, labels: &Node, kind: &str, own: &[Found<'
     let values: Vec<&str> = offered.iter().filter(|(other, _)| *other == key).map(|(_, value)| *value).collect();
     let keys = offered.iter().map(|(key, _)| *key).filter(|key| values.is_empty() && labels.entry(key).is_none());
     let range = if values.is_empty() { node.head } else { node.range };
-    let finding = cx.warning(range, format!("no Composition for {kind} has the label `{key}: {value}`, so none is selected"));
+    let finding =
+        cx.warning(range, format!("no Composition for {kind} has the label `{key}: {value}`, so none is selected"));
     match (spelling::typo_of(value, values.iter().copied()), spelling::typo_of(key, keys)) {
         (Some(meant), _) => finding.suggest(meant, editor.set_string(node, meant)),
         (_, Some(meant)) => finding.suggest(meant, editor.rename_key(node, meant)),
         _ if offered.is_empty() => finding.help("its Compositions have no labels"),
         _ => {
             let relevant = offered.iter().filter(|(other, _)| values.is_empty() || *other == key);
-            finding.help(format!("its Compositions have {}", wording::list(relevant.map(|(key, value)| format!("{key}: {value}")), "and")))
+            finding.help(format!(
+                "its Compositions have {}",
+                wording::list(relevant.map(|(key, value)| format!("{key}: {value}")), "and")
+            ))
         }
     };
 }

@@ -47,12 +47,14 @@ fn check(cx: &mut Context<'_>, object: &Object) {
         alike.extend(resources.into_iter().filter(|(_, ty)| is_alike(ty)).map(|(name, _)| name));
     }
     // If nothing near composes the kind, or something further away has the name, it belongs to another Composition.
-    let has_name = |found| resources_of(view, found).is_some_and(|resources| resources.iter().any(|(other, _)| other == name));
+    let has_name =
+        |found| resources_of(view, found).is_some_and(|resources| resources.iter().any(|(other, _)| other == name));
     if alike.is_empty() || view.all(&Key::Composition).any(has_name) {
         return;
     }
     let editor = cx.editor();
-    let finding = cx.warning(node.range, format!("no composed resource is called `{name}`, so rendering ignores this one"));
+    let finding =
+        cx.warning(node.range, format!("no composed resource is called `{name}`, so rendering ignores this one"));
     let only = alike.first().filter(|_| alike.len() == 1).map(String::as_str);
     match only.or_else(|| Some(spelling::closest(name, alike.iter().map(String::as_str))?.name)) {
         Some(meant) => finding.suggest(meant, editor.set_string(node, meant)),

@@ -33,10 +33,19 @@ To name the external resource, use the annotation `crossplane.io/external-name`.
 };
 
 fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, resource: &Composed<'_>) {
-    let Some(metadata) = resource.body.get("metadata").filter(|metadata| resource.engine == Engine::Native && !metadata.is_open) else { return };
-    let Some(name) = metadata.get("name").filter(|name| name.as_str().is_some_and(|name| !name.is_empty())) else { return };
+    let Some(metadata) =
+        resource.body.get("metadata").filter(|metadata| resource.engine == Engine::Native && !metadata.is_open)
+    else {
+        return;
+    };
+    let Some(name) = metadata.get("name").filter(|name| name.as_str().is_some_and(|name| !name.is_empty())) else {
+        return;
+    };
     if !cx.view.is_partial(cx.file, pipeline.object) {
-        cx.warning(name.range, format!("native mode discards the name {}, so the resource gets a generated one", wording::value(name)))
-            .help("set `metadata.name` with a patch, or remove it");
+        cx.warning(
+            name.range,
+            format!("native mode discards the name {}, so the resource gets a generated one", wording::value(name)),
+        )
+        .help("set `metadata.name` with a patch, or remove it");
     }
 }

@@ -49,8 +49,11 @@ fn check_resources(cx: &mut Context<'_>, site: Site<'_>, templates: &Templates) 
     // An entry with no base adds to the earlier one.
     for (_, earlier, later) in repeats(entries.filter(|entry| entry.get("base").is_some()), "name") {
         let earlier = cx.file.span(earlier.range);
-        cx.warning(later.range, format!("two resources are called {}, so the earlier one is never created", wording::value(later)))
-            .related(earlier, "this one is replaced");
+        cx.warning(
+            later.range,
+            format!("two resources are called {}, so the earlier one is never created", wording::value(later)),
+        )
+        .related(earlier, "this one is replaced");
     }
 }
 

@@ -25,9 +25,12 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>) {
     cx.agree(&pipeline.composite.kinds, |cx, kind| {
         if kind.xrd.as_ref().is_some_and(|xrd| xrd.scope != XrdScope::Legacy) {
             let edit = cx.editor().remove_entry(spec, node);
-            cx.warning(node.head, format!("{kind} is a Crossplane 2 composite, which has no connection Secret, so this is ignored"))
-                .help("compose a Secret instead")
-                .fix(format!("Remove `{FIELD}`"), edit);
+            cx.warning(
+                node.head,
+                format!("{kind} is a Crossplane 2 composite, which has no connection Secret, so this is ignored"),
+            )
+            .help("compose a Secret instead")
+            .fix(format!("Remove `{FIELD}`"), edit);
         }
     });
 }

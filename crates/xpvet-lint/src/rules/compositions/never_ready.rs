@@ -37,8 +37,20 @@ cannot be read.",
 };
 
 const KNOWN_TO_AUTO_READY: [&str; 14] = [
-    "ConfigMap", "CronJob", "DaemonSet", "Deployment", "HorizontalPodAutoscaler", "Ingress", "Job", "Namespace",
-    "PersistentVolumeClaim", "ReplicaSet", "Secret", "Service", "ServiceAccount", "StatefulSet",
+    "ConfigMap",
+    "CronJob",
+    "DaemonSet",
+    "Deployment",
+    "HorizontalPodAutoscaler",
+    "Ingress",
+    "Job",
+    "Namespace",
+    "PersistentVolumeClaim",
+    "ReplicaSet",
+    "Secret",
+    "Service",
+    "ServiceAccount",
+    "StatefulSet",
 ];
 
 fn check(cx: &mut Context<'_>, site: Site<'_>, _: &Templates) {
@@ -54,17 +66,30 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, _: &Templates) {
         .filter_map(|(template, _)| template.name()?.as_str())
         .collect();
     for (template, resource) in site.pipeline.entries(site.stage).filter(|(template, _)| template.base().is_some()) {
-        let Some((resource, type_ref)) = resource.and_then(|resource| Some((resource, resource.type_ref.as_ref()?))) else { continue };
+        let Some((resource, type_ref)) = resource.and_then(|resource| Some((resource, resource.type_ref.as_ref()?)))
+        else {
+            continue;
+        };
         let checks = template.node.entry("readinessChecks");
-        let is_unchecked = wording::lacks(&template.node, "readinessChecks") || checks.is_some_and(|it| it.is_seq() && it.items().is_empty());
-        let is_known = KNOWN_TO_AUTO_READY.contains(&type_ref.kind.as_str()) && auto_ready().any(|stage| !stage.is_before(6));
+        let is_unchecked = wording::lacks(&template.node, "readinessChecks")
+            || checks.is_some_and(|it| it.is_seq() && it.items().is_empty());
+        let is_known =
+            KNOWN_TO_AUTO_READY.contains(&type_ref.kind.as_str()) && auto_ready().any(|stage| !stage.is_before(6));
         // Checks that are indented into the base are reported as an unknown field.
-        let is_handled = is_known || resource.body.get("readinessChecks").is_some() || resource.name().is_some_and(|name| checked_later.contains(name));
+        let is_handled = is_known
+            || resource.body.get("readinessChecks").is_some()
+            || resource.name().is_some_and(|name| checked_later.contains(name));
         if is_unchecked && !is_handled && lacks_ready_condition(cx, type_ref) {
-            let edit = cx.editor().append_entries(&template.node, "readinessChecks:\n  - type: None").filter(|_| checks.is_none());
-            cx.error(type_ref.kind_node.range, format!("`{}` has no `Ready` condition, so the composite never becomes ready", type_ref.kind))
-                .help("add `readinessChecks`; with `type: None` it is ready once it exists")
-                .fix("Add a readiness check of type `None`", edit);
+            let edit = cx
+                .editor()
+                .append_entries(&template.node, "readinessChecks:\n  - type: None")
+                .filter(|_| checks.is_none());
+            cx.error(
+                type_ref.kind_node.range,
+                format!("`{}` has no `Ready` condition, so the composite never becomes ready", type_ref.kind),
+            )
+            .help("add `readinessChecks`; with `type: None` it is ready once it exists")
+            .fix("Add a readiness check of type `None`", edit);
         }
     }
 }
@@ -72,7 +97,9 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, _: &Templates) {
 fn lacks_ready_condition(cx: &Context<'_>, type_ref: &TypeRef) -> bool {
     match type_ref.kind.as_str() {
         "ProviderConfig" | "ClusterProviderConfig" => !catalog::providers_of(&type_ref.group).is_empty(),
-        "EnvironmentConfig" | "DeploymentRuntimeConfig" | "ControllerConfig" | "Composition" => catalog::is_crossplane_group(&type_ref.group),
+        "EnvironmentConfig" | "DeploymentRuntimeConfig" | "ControllerConfig" | "Composition" => {
+            catalog::is_crossplane_group(&type_ref.group)
+        }
         "Pod" | "Node" => false,
         _ => cx.view.lookup(type_ref).kinds.first().is_some_and(|kind| matches!(kind.source, Source::Kubernetes)),
     }

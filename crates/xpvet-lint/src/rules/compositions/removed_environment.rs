@@ -17,7 +17,13 @@ It is reported only where every release in question is 1.18 or newer.",
         place: Place::Alone("composition.yaml"),
         bad: concat!(
             xrd_v2!(),
-            composition!("XDatabase", "environment:", "  environmentConfigs: [{ref: {name: shared}}]", "pipeline:", step!())
+            composition!(
+                "XDatabase",
+                "environment:",
+                "  environmentConfigs: [{ref: {name: shared}}]",
+                "pipeline:",
+                step!()
+            )
         ),
         good: concat!(
             xrd_v2!(),
@@ -49,17 +55,30 @@ fn check_field(cx: &mut Context<'_>, pipeline: &Pipeline<'_>) {
             Some(_) => (Severity::Warning, "it is dropped silently"),
             None => (Severity::Error, "this Composition is refused"),
         };
-        cx.report(severity, environment.head, format!("Crossplane 1.18 removed `spec.environment`, so {outcome}")).help(HELP);
+        cx.report(severity, environment.head, format!("Crossplane 1.18 removed `spec.environment`, so {outcome}"))
+            .help(HELP);
     }
 }
 
 fn check_patches(cx: &mut Context<'_>, site: Site<'_>, templates: &Templates) {
     let releases = cx.view.releases();
-    if site.engine != Engine::Native || !releases.all_from(1, 18) || releases.is_v2() || templates.node.get("environment").is_some() {
+    if site.engine != Engine::Native
+        || !releases.all_from(1, 18)
+        || releases.is_v2()
+        || templates.node.get("environment").is_some()
+    {
         return;
     }
     let uses_environment = |(from, to): (Side, Side)| from == Side::Environment || to == Side::Environment;
-    for ty in templates.written_patches().filter(|patch| patch.sides().is_some_and(uses_environment)).filter_map(|patch| patch.node.get("type")) {
-        cx.error(ty.range, "Crossplane 1.18 removed environment patches from native mode, so this Composition is refused").help(HELP);
+    for ty in templates
+        .written_patches()
+        .filter(|patch| patch.sides().is_some_and(uses_environment))
+        .filter_map(|patch| patch.node.get("type"))
+    {
+        cx.error(
+            ty.range,
+            "Crossplane 1.18 removed environment patches from native mode, so this Composition is refused",
+        )
+        .help(HELP);
     }
 }

@@ -31,7 +31,8 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, templates: &Templates) {
     let mut unnamed = templates.resources.iter().filter(|template| wording::lacks(&template.node, "name"));
     let Some(first) = unnamed.next().filter(|_| !cx.view.is_partial(cx.file, site.pipeline.object)) else { return };
     let file = cx.file;
-    let finding = cx.error(first.node.head, "this resource has no `name` while others do, so the Composition is refused");
+    let finding =
+        cx.error(first.node.head, "this resource has no `name` while others do, so the Composition is refused");
     finding.help("name every resource").related(file.span(named.range), "this one is named");
     unnamed.for_each(|other| _ = finding.related(file.span(other.node.head), "this has no name either"));
 }

@@ -38,17 +38,24 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>) {
 }
 
 fn check_claim(cx: &mut Context<'_>, type_ref: &TypeRef, kind: &Kind) {
-    let Some(composite) = kind.xrd.as_ref().and_then(|xrd| xrd.composite.as_ref()).filter(|_| kind.is_claim()) else { return };
+    let Some(composite) = kind.xrd.as_ref().and_then(|xrd| xrd.composite.as_ref()).filter(|_| kind.is_claim()) else {
+        return;
+    };
     let edit = cx.editor().set_string(&type_ref.kind_node, &composite.kind);
-    cx.error(type_ref.kind_node.range, format!("`{}` is the claim's kind, not the composite's, {OUTCOME}", type_ref.kind))
-        .help(format!("a Composition names the kind in the XRD's `names`: `{}`", composite.kind))
-        .related(kind.definition_span(), "the claim's kind")
-        .fix(format!("Change to `{}`", composite.kind), edit);
+    cx.error(
+        type_ref.kind_node.range,
+        format!("`{}` is the claim's kind, not the composite's, {OUTCOME}", type_ref.kind),
+    )
+    .help(format!("a Composition names the kind in the XRD's `names`: `{}`", composite.kind))
+    .related(kind.definition_span(), "the claim's kind")
+    .fix(format!("Change to `{}`", composite.kind), edit);
 }
 
 fn check_version(cx: &mut Context<'_>, type_ref: &TypeRef, kind: &Kind) {
     let Some(node) = kind.xrd.as_ref().and_then(|xrd| xrd.referenceable()?.get("name")) else { return };
-    let (written, Some(meant)) = (&type_ref.version, node.as_str().filter(|name| *name != type_ref.version)) else { return };
+    let (written, Some(meant)) = (&type_ref.version, node.as_str().filter(|name| *name != type_ref.version)) else {
+        return;
+    };
     let complaint = match kind.definition.versions.iter().any(|version| version.name == *written) {
         true => format!("`{written}` is not the referenceable version of {kind}"),
         false => format!("{kind} has no version `{written}`"),

@@ -44,7 +44,8 @@ fn filled<'n>(spec: &'n Node, key: &str) -> Option<&'n Node> {
 fn check_native(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, spec: &Node) {
     let (mode, steps) = (spec.get("mode"), filled(spec, "pipeline"));
     let composites = &pipeline.composite.kinds;
-    let is_modern = !composites.is_empty() && composites.iter().all(|kind| kind.xrd.as_ref().is_some_and(|xrd| xrd.scope != XrdScope::Legacy));
+    let is_modern = !composites.is_empty()
+        && composites.iter().all(|kind| kind.xrd.as_ref().is_some_and(|xrd| xrd.scope != XrdScope::Legacy));
     let place = mode.map_or_else(|| spec.get("resources").unwrap_or(spec).head, |mode| mode.range);
     if let Some(mode) = mode.filter(|_| steps.is_some() && filled(spec, "resources").is_none()) {
         let edit = cx.editor().set_string(mode, "Pipeline");
@@ -66,8 +67,11 @@ fn check_pipeline(cx: &mut Context<'_>, spec: &Node) {
     let Some(steps) = filled(spec, "pipeline") else {
         match spec.get("mode").filter(|_| filled(spec, "resources").is_some()) {
             Some(mode) => {
-                cx.error(mode.range, "`Pipeline` mode ignores `resources` and needs a `pipeline`, so this Composition is refused")
-                    .help("move `resources` into the `input` of a function-patch-and-transform step");
+                cx.error(
+                    mode.range,
+                    "`Pipeline` mode ignores `resources` and needs a `pipeline`, so this Composition is refused",
+                )
+                .help("move `resources` into the `input` of a function-patch-and-transform step");
             }
             None => require(cx, spec, "pipeline", "step"),
         }
@@ -90,7 +94,9 @@ fn check_pipeline(cx: &mut Context<'_>, spec: &Node) {
 }
 
 fn require(cx: &mut Context<'_>, spec: &Node, key: &str, item: &str) {
-    if filled(spec, key).is_none() && (spec.entry(key).is_some() || (wording::lacks(spec, key) && wording::lacks(spec, "resources"))) {
+    if filled(spec, key).is_none()
+        && (spec.entry(key).is_some() || (wording::lacks(spec, key) && wording::lacks(spec, "resources")))
+    {
         cx.error(spec.entry(key).unwrap_or(spec).head, format!("this Composition has no {item}, so it is refused"));
     }
 }

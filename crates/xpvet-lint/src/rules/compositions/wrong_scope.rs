@@ -52,15 +52,20 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, resource: &Composed<'_>)
     let lookup = cx.view.lookup(type_ref);
     let by_group = || match &type_ref.group {
         group if catalog::is_cluster_scoped_group(group) => Some(Scope::Cluster),
-        group => (catalog::is_namespaced_group(group) && !type_ref.kind.starts_with("Cluster")).then_some(Scope::Namespaced),
+        group => {
+            (catalog::is_namespaced_group(group) && !type_ref.kind.starts_with("Cluster")).then_some(Scope::Namespaced)
+        }
     };
     let scope = if lookup.kinds.is_empty() { by_group() } else { scope_of(&lookup) };
-    let scopes = scope_of(&pipeline.composite).zip(scope).filter(|_| !cx.view.is_partial(cx.view.file, pipeline.object));
+    let scopes =
+        scope_of(&pipeline.composite).zip(scope).filter(|_| !cx.view.is_partial(cx.view.file, pipeline.object));
     match scopes {
         Some((Scope::Namespaced, Scope::Cluster)) => report_cluster_scoped(cx, composite, resource, type_ref),
         Some((Scope::Namespaced, Scope::Namespaced)) => check_overwritten(cx, composite, resource),
         // A claim with no namespace is reported as the wrong kind.
-        Some((Scope::Cluster, Scope::Namespaced)) if resource.may_have_namespace() || !lookup.kinds.iter().any(Kind::is_claim) => {
+        Some((Scope::Cluster, Scope::Namespaced))
+            if resource.may_have_namespace() || !lookup.kinds.iter().any(Kind::is_claim) =>
+        {
             check_placed(cx, composite, resource, type_ref);
         }
         _ => {}
@@ -86,15 +91,21 @@ fn report_cluster_scoped(cx: &mut Context<'_>, composite: &Kind, resource: &Comp
     };
     let (view, editor) = (cx.view, cx.editor());
     let range = if twin.is_some() { type_ref.api_version_node.range } else { type_ref.kind_node.range };
-    let finding = cx.report(severity, range, format!("{composite} is namespaced, but this `{kind}` is cluster scoped, {outcome}"));
+    let finding = cx.report(
+        severity,
+        range,
+        format!("{composite} is namespaced, but this `{kind}` is cluster scoped, {outcome}"),
+    );
     finding.related(composite.definition_span(), "the namespaced composite");
     let Some(twin) = twin else {
-        finding.help("give the XRD `scope: Cluster`, or wrap the resource in a namespaced provider-kubernetes `Object`");
+        finding
+            .help("give the XRD `scope: Cluster`, or wrap the resource in a namespaced provider-kubernetes `Object`");
         return;
     };
     // The namespaced kind often has fewer versions.
     let lookup = view.lookup_by_name(&twin, version, kind);
-    let served = lookup.kinds.first().filter(|kind| !kind.is_served()).and_then(|kind| kind.definition.served_versions().last());
+    let served =
+        lookup.kinds.first().filter(|kind| !kind.is_served()).and_then(|kind| kind.definition.served_versions().last());
     let api_version = format!("{twin}/{}", served.map_or(version, |served| &served.name));
     finding
         .help(format!("the namespaced kind is in `{twin}`"))
@@ -102,23 +113,35 @@ fn report_cluster_scoped(cx: &mut Context<'_>, composite: &Kind, resource: &Comp
 }
 
 fn check_overwritten(cx: &mut Context<'_>, composite: &Kind, resource: &Composed<'_>) {
-    let namespace = resource.body.at(&["metadata", "namespace"]).filter(|node| node.as_str().is_some_and(|name| !name.is_empty()));
+    let namespace =
+        resource.body.at(&["metadata", "namespace"]).filter(|node| node.as_str().is_some_and(|name| !name.is_empty()));
     if let Some(namespace) = namespace {
-        cx.warning(namespace.range, format!("{composite} is namespaced, so Crossplane overwrites this with the composite's own namespace"))
-            .help("remove it; only a composite with `scope: Cluster` can compose into other namespaces");
+        cx.warning(
+            namespace.range,
+            format!("{composite} is namespaced, so Crossplane overwrites this with the composite's own namespace"),
+        )
+        .help("remove it; only a composite with `scope: Cluster` can compose into other namespaces");
     }
 }
 
 fn check_placed(cx: &mut Context<'_>, composite: &Kind, resource: &Composed<'_>, type_ref: &TypeRef) {
     let (kind, range) = (&type_ref.kind, type_ref.kind_node.range);
     if resource.engine == Engine::Function && cx.view.releases().is_v1() {
-        cx.error(range, format!("`{kind}` is namespaced, which a pipeline on Crossplane 1 cannot compose, so the reconcile stops"))
-            .help("wrap it in a provider-kubernetes `Object`");
+        cx.error(
+            range,
+            format!("`{kind}` is namespaced, which a pipeline on Crossplane 1 cannot compose, so the reconcile stops"),
+        )
+        .help("wrap it in a provider-kubernetes `Object`");
     } else if !resource.may_have_namespace() {
-        cx.error(range, format!("{composite} is cluster scoped and nothing gives this `{kind}` a namespace, so it cannot be applied"))
-            .help(match resource.engine {
-                Engine::Native => "patch `metadata.namespace`; native mode discards the one in a `base`",
-                Engine::Function => "set `metadata.namespace`, in the `base` or with a patch",
-            });
+        cx.error(
+            range,
+            format!(
+                "{composite} is cluster scoped and nothing gives this `{kind}` a namespace, so it cannot be applied"
+            ),
+        )
+        .help(match resource.engine {
+            Engine::Native => "patch `metadata.namespace`; native mode discards the one in a `base`",
+            Engine::Function => "set `metadata.namespace`, in the `base` or with a patch",
+        });
     }
 }

@@ -10,7 +10,8 @@ pub(super) fn clash<'n>(ours: &'n Node, theirs: &'n Node) -> Option<(&'n Node, &
         names.get("plural").into_iter().chain(singular).chain(names.items_at(&["shortNames"]))
     };
     let kinds = |names: &'n Node| ["kind", "listKind"].into_iter().filter_map(|key| names.get(key));
-    shared(kinds(ours), kinds(theirs), str::eq).or_else(|| shared(resources(ours), resources(theirs), str::eq_ignore_ascii_case))
+    shared(kinds(ours), kinds(theirs), str::eq)
+        .or_else(|| shared(resources(ours), resources(theirs), str::eq_ignore_ascii_case))
 }
 
 fn shared<'n>(
@@ -19,5 +20,7 @@ fn shared<'n>(
     is_same: fn(&str, &str) -> bool,
 ) -> Option<(&'n Node, &'n Node)> {
     let mut pairs = ours.flat_map(|our| theirs.clone().map(move |their| (our, their)));
-    pairs.find(|(our, their)| our.as_str().zip(their.as_str()).is_some_and(|(our, their)| !our.is_empty() && is_same(our, their)))
+    pairs.find(|(our, their)| {
+        our.as_str().zip(their.as_str()).is_some_and(|(our, their)| !our.is_empty() && is_same(our, their))
+    })
 }

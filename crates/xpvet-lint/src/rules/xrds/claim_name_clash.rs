@@ -30,7 +30,8 @@ second CRD's names. By convention the composite is the claim's name with an `X` 
 fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
     let (Some(names), Some(claim_names)) = (xrd.spec(&["names"]), xrd.spec(&["claimNames"])) else { return };
     let Some((claim, composite)) = api_names::clash(claim_names, names) else { return };
-    let message = format!("the claim and the composite are both called {}, so the claim is never offered", wording::value(claim));
+    let message =
+        format!("the claim and the composite are both called {}, so the claim is never offered", wording::value(claim));
     let other = cx.file.span(composite.range);
     cx.error(claim.range, message)
         .help("give the composite its own names, such as `XQueue` and `xqueues` for a claim `Queue`")

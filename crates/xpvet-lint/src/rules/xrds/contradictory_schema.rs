@@ -30,7 +30,8 @@ const BOUNDS: [(&str, &str); 4] =
 fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
     let is_partial = cx.view.is_partial(cx.file, object);
     for schema in schema_walk::nodes(xrd) {
-        let is_object = schema.part == Part::Section || (schema.part == Part::Field && schema.ty() == Some(Type::Object));
+        let is_object =
+            schema.part == Part::Section || (schema.part == Part::Field && schema.ty() == Some(Type::Object));
         if is_object && !is_partial {
             check_required(cx, xrd, schema);
         }
@@ -59,9 +60,11 @@ fn check_required(cx: &mut Context<'_>, xrd: &Xrd, schema: SchemaNode<'_>) {
             continue;
         }
         let declared = node.entries_at(&["properties"]).iter().map(|entry| entry.key.as_str());
-        let closest = spelling::closest(name, declared.filter(|key| required.iter().all(|it| it.as_str() != Some(key))));
+        let closest =
+            spelling::closest(name, declared.filter(|key| required.iter().all(|it| it.as_str() != Some(key))));
         let editor = cx.editor();
-        let message = format!("`{}` requires `{name}` but has no such property, so every value of it is refused", schema.name);
+        let message =
+            format!("`{}` requires `{name}` but has no such property, so every value of it is refused", schema.name);
         let finding = cx.warning(item.range, message);
         match closest {
             Some(closest) => finding.suggest(closest.name, editor.set_string(item, closest.name)),
@@ -78,12 +81,16 @@ fn check_keywords(cx: &mut Context<'_>, SchemaNode { node, name, .. }: SchemaNod
     let idle = node.entries().iter().find_map(|entry| {
         let (keyword, found) = (keywords::named(&entry.key)?, entry.node.ty()?);
         let is_well_formed = keyword.takes.is_empty() || keyword.takes.contains(&found);
-        let says_something = entry.node.as_bool().is_none() && (found.is_scalar() || entry.node.children().next().is_some());
+        let says_something =
+            entry.node.as_bool().is_none() && (found.is_scalar() || entry.node.children().next().is_some());
         let meant_for = keyword.applies_to.last().filter(|_| !keyword.applies_to.contains(&ty))?;
         (is_well_formed && says_something).then_some((entry, meant_for))
     });
     if let Some((entry, meant_for)) = idle {
-        let finding = cx.warning(entry.node.head, format!("`{}` is for {meant_for}, but `{name}` is {ty}, so it has no effect", entry.key));
+        let finding = cx.warning(
+            entry.node.head,
+            format!("`{}` is for {meant_for}, but `{name}` is {ty}, so it has no effect", entry.key),
+        );
         if ty == Type::Array && node.str_at(&["items", "type"]) == Some(meant_for.name()) {
             finding.help("to apply it to each item, move it under `items`");
         }
@@ -96,19 +103,25 @@ fn check_bounds(cx: &mut Context<'_>, node: &Node) {
             && low.as_f64().zip(high.as_f64()).is_some_and(|(low, high)| low > high)
         {
             let high = cx.file.span(high.range);
-            cx.warning(low.range, format!("`{lower}` is above `{upper}`, so every value is refused")).related(high, "the upper bound");
+            cx.warning(low.range, format!("`{lower}` is above `{upper}`, so every value is refused"))
+                .related(high, "the upper bound");
         }
     }
 }
 
 fn check_enum(cx: &mut Context<'_>, SchemaNode { node, name, .. }: SchemaNode<'_>, ty: Type) {
-    let is_wrong = |value: &&Node| value.ty().is_some_and(|found| found != ty && !(ty == Type::Number && found.is_numeric()));
+    let is_wrong =
+        |value: &&Node| value.ty().is_some_and(|found| found != ty && !(ty == Type::Number && found.is_numeric()));
     let wrong: Vec<&Node> = node.items_at(&["enum"]).iter().filter(is_wrong).collect();
     let Some((first, found)) = wrong.first().and_then(|first| Some((first, first.ty()?))) else { return };
     let (path, text) = (cx.file.path.clone(), &cx.file.text);
-    let quotable = wrong.iter().filter(|value| ty == Type::String && !value.is_alias && value.ty().is_some_and(Type::is_scalar));
+    let quotable =
+        wrong.iter().filter(|value| ty == Type::String && !value.is_alias && value.ty().is_some_and(Type::is_scalar));
     let edits = quotable.map(|value| Edit::replace(value.range, edit::double_quoted(value.range.slice(text))));
-    let finding = cx.warning(first.focus(), format!("this `enum` value is {found}, but `{name}` is {ty}, so it can never be chosen"));
+    let finding = cx.warning(
+        first.focus(),
+        format!("this `enum` value is {found}, but `{name}` is {ty}, so it can never be chosen"),
+    );
     finding.fix_in(path, "Quote the values", false, edits);
     if ty == Type::Array {
         finding.help("to restrict each item, move the `enum` under `items`");

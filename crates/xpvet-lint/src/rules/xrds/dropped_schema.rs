@@ -62,20 +62,27 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
         }
         let is_spec_field = |name: &&Node| {
             name.as_str().is_some_and(|name| {
-                let is_enforced = root.items_at(&["properties", "spec", "required"]).iter().any(|it| it.as_str() == Some(name));
+                let is_enforced =
+                    root.items_at(&["properties", "spec", "required"]).iter().any(|it| it.as_str() == Some(name));
                 !is_enforced && root.at(&["properties", "spec", "properties", name]).is_some()
             })
         };
         if let Some(name) = root.items_at(&["required"]).iter().find(is_spec_field) {
-            cx.warning(name.range, format!("Crossplane drops the root's `required`, so {} stays optional", wording::value(name)))
-                .help("list it in the `required` of `spec`");
+            cx.warning(
+                name.range,
+                format!("Crossplane drops the root's `required`, so {} stays optional", wording::value(name)),
+            )
+            .help("list it in the `required` of `spec`");
         }
     }
 }
 
 fn report_root_field(cx: &mut Context<'_>, root: &Node, name: &str, node: &Node) {
     let editor = cx.editor();
-    let finding = cx.warning(node.head, format!("Crossplane keeps only `spec` and `status`, so the field `{name}` is dropped silently"));
+    let finding = cx.warning(
+        node.head,
+        format!("Crossplane keeps only `spec` and `status`, so the field `{name}` is dropped silently"),
+    );
     match spelling::typo_of(name, ROOT_FIELDS.into_iter().filter(|field| root.at(&["properties", field]).is_none())) {
         Some(meant) => finding.suggest(meant, editor.rename_key(node, meant)),
         None => finding.help("move it into the `properties` of `spec`"),
@@ -86,7 +93,9 @@ fn check_keywords(cx: &mut Context<'_>, schema: &Node, place: &str) {
     let (is_root, releases) = (place == "the root", cx.view.releases());
     for entry in schema.entries().iter().filter(|entry| keywords::named(&entry.key).is_some()) {
         let (key, value) = (entry.key.as_str(), &entry.node);
-        let is_idle = value.is_null() || value.as_bool() == Some(false) || value.ty().is_some_and(|ty| !ty.is_scalar() && value.children().next().is_none());
+        let is_idle = value.is_null()
+            || value.as_bool() == Some(false)
+            || value.ty().is_some_and(|ty| !ty.is_scalar() && value.children().next().is_none());
         let (severity, help) = match key {
             _ if is_idle || DOCUMENTATION.contains(&key) => continue,
             "type" | "properties" | "required" | "nullable" => continue,
@@ -95,7 +104,8 @@ fn check_keywords(cx: &mut Context<'_>, schema: &Node, place: &str) {
             "oneOf" if !is_root && !releases.all_before(1, 15) => continue,
             PRESERVE_UNKNOWN if place == "`spec`" && !releases.all_before(1, 17) => continue,
             PRESERVE_UNKNOWN | "additionalProperties" => {
-                let has_fields = !schema.entries_at(&["properties"]).is_empty() || (place == "`spec`" && key != PRESERVE_UNKNOWN && schema.is_true(PRESERVE_UNKNOWN));
+                let has_fields = !schema.entries_at(&["properties"]).is_empty()
+                    || (place == "`spec`" && key != PRESERVE_UNKNOWN && schema.is_true(PRESERVE_UNKNOWN));
                 let severity = if has_fields { Severity::Info } else { Severity::Warning };
                 (severity, "only declared fields exist here; make a field one level down free-form instead")
             }
@@ -112,7 +122,10 @@ fn check_keywords(cx: &mut Context<'_>, schema: &Node, place: &str) {
 fn check_metadata(cx: &mut Context<'_>, metadata: &Node) {
     let constraints = metadata.entries_at(&["properties", "name"]).iter();
     for entry in constraints.filter(|entry| matches!(entry.key.as_str(), "pattern" | "minLength" | "enum")) {
-        cx.warning(entry.node.head, format!("Crossplane drops `{}` from `metadata.name`, so it is not enforced", entry.key))
-            .help("only `maxLength` is kept; from Crossplane 2.2 a CEL rule at the root can check `self.metadata.name`");
+        cx.warning(
+            entry.node.head,
+            format!("Crossplane drops `{}` from `metadata.name`, so it is not enforced", entry.key),
+        )
+        .help("only `maxLength` is kept; from Crossplane 2.2 a CEL rule at the root can check `self.metadata.name`");
     }
 }

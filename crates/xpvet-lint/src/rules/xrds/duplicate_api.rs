@@ -40,8 +40,10 @@ fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
     for found in group.take_while(|found| !std::ptr::eq(found.object, object)) {
         let Some(other) = found.object.as_xrd() else { continue };
         // With the same plural it is a copy, which has or should have the same name.
-        let is_copy = other.name() == xrd.name() || other.composite.as_ref().is_none_or(|it| it.plural == composite.plural);
-        let Some((ours, theirs)) = clash(xrd, other).filter(|_| !is_copy && are_installed_together(cx, object, found)) else {
+        let is_copy =
+            other.name() == xrd.name() || other.composite.as_ref().is_none_or(|it| it.plural == composite.plural);
+        let Some((ours, theirs)) = clash(xrd, other).filter(|_| !is_copy && are_installed_together(cx, object, found))
+        else {
             continue;
         };
         let (name, owner) = (wording::value(ours), other.name().unwrap_or("another XRD"));

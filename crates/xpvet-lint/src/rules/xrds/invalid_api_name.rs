@@ -63,7 +63,8 @@ fn check_names(cx: &mut Context<'_>, names: &Node) {
     let Some(kind) = names.get("kind").filter(|kind| has_form(cx, kind, "kind", Form::Kind)) else { return };
     match names.get("listKind").filter(|list| list.as_str() != Some("")) {
         Some(list) if list.as_str() == kind.as_str() => {
-            cx.error(list.range, "`listKind` is the same as `kind`, so the CRD is refused").help("leave `listKind` out");
+            cx.error(list.range, "`listKind` is the same as `kind`, so the CRD is refused")
+                .help("leave `listKind` out");
         }
         Some(list) => _ = has_form(cx, list, "list kind", Form::Kind),
         None if kind.as_str().is_some_and(|kind| kind.len() > MAX_KIND_WITHOUT_LIST_KIND) => {

@@ -30,9 +30,11 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
         if let Some(violation) = validate(default, &schema).first() {
             report(cx, field.name, violation);
         } else if let Some((holder, missing)) = left_to_defaults(default, &schema) {
-            let message = format!("the default of `{}` lacks the required `{missing}`, so the CRD is refused", field.name);
-            cx.error(holder.head, message)
-                .help(format!("its own default does not count here: take `{missing}` out of `required`, or repeat its value"));
+            let message =
+                format!("the default of `{}` lacks the required `{missing}`, so the CRD is refused", field.name);
+            cx.error(holder.head, message).help(format!(
+                "its own default does not count here: take `{missing}` out of `required`, or repeat its value"
+            ));
         }
     }
 }
@@ -71,5 +73,6 @@ fn left_to_defaults<'a>(value: &'a Node, schema: &'a Schema) -> Option<(&'a Node
     }
     let fields = value.entries().iter().map(|entry| (&entry.node, schema.field(&entry.key)));
     let mut children = fields.chain(value.items().iter().map(|item| (item, schema.item())));
-    children.find_map(|(node, child)| if let Child::Known(schema) = child { left_to_defaults(node, schema) } else { None })
+    children
+        .find_map(|(node, child)| if let Child::Known(schema) = child { left_to_defaults(node, schema) } else { None })
 }

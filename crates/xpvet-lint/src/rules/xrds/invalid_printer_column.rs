@@ -36,7 +36,8 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
             if key == "format" && written.is_empty() {
                 continue;
             }
-            let finding = cx.error(node.range, format!("a column's `{key}` cannot be `{written}`, so the CRD is refused"));
+            let finding =
+                cx.error(node.range, format!("a column's `{key}` cannot be `{written}`, so the CRD is refused"));
             match spelling::closest(written, allowed.iter().copied()) {
                 Some(closest) => finding.suggest(closest.name, editor.set_string(node, closest.name)),
                 None => finding.help(format!("use {}", wording::list(allowed, "or"))),
@@ -44,7 +45,8 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
         }
         if let Some((node, path)) = text("jsonPath").filter(|(_, path)| !path.starts_with('.')) {
             let edit = editor.set_string(node, &format!(".{path}")).filter(|_| path.starts_with(char::is_alphabetic));
-            cx.error(node.focus(), "a column's `jsonPath` must start with a dot, so the CRD is refused").safe_fix("Add the dot", edit);
+            cx.error(node.focus(), "a column's `jsonPath` must start with a dot, so the CRD is refused")
+                .safe_fix("Add the dot", edit);
         }
     }
 }

@@ -37,9 +37,14 @@ fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
     for schema in schema_walk::nodes(xrd) {
         if schema.part == Part::Section {
             let fields = schema.node.entries_at(&["properties"]).iter();
-            replaced = fields.filter(|field| schema_walk::is_injected(xrd, schema.name, &field.key)).map(|field| field.node.head.cover(field.node.range)).collect();
+            replaced = fields
+                .filter(|field| schema_walk::is_injected(xrd, schema.name, &field.key))
+                .map(|field| field.node.head.cover(field.node.range))
+                .collect();
         }
-        if !matches!(schema.part, Part::Field | Part::Branch) || replaced.iter().any(|range| range.contains(schema.node.head)) {
+        if !matches!(schema.part, Part::Field | Part::Branch)
+            || replaced.iter().any(|range| range.contains(schema.node.head))
+        {
             continue;
         }
         check_forbidden(cx, schema.node);
@@ -100,7 +105,8 @@ fn check_type(cx: &mut Context<'_>, node: &Node) {
         };
     }
     if let Some(items) = node.get("items").filter(|items| items.ty().is_some_and(|ty| ty != Type::Object)) {
-        refuse(cx, items.head, "`items` is not one schema").help("write it as a mapping, as in `items: {type: string}`");
+        refuse(cx, items.head, "`items` is not one schema")
+            .help("write it as a mapping, as in `items: {type: string}`");
     }
 }
 
@@ -109,11 +115,15 @@ fn check_forbidden(cx: &mut Context<'_>, node: &Node) {
         let (key, value) = (entry.key.as_str(), &entry.node);
         let is_empty = value.is_map() && value.entries().is_empty();
         let (complaint, help) = match (key, value.as_bool()) {
-            ("$ref", _) => ("a CRD cannot have `$ref`".to_owned(), "write the schema in place, or repeat it with a YAML anchor"),
+            ("$ref", _) => {
+                ("a CRD cannot have `$ref`".to_owned(), "write the schema in place, or repeat it with a YAML anchor")
+            }
             _ if FORBIDDEN.contains(&key) && !is_empty => {
                 (format!("a CRD cannot have `{key}`"), "if it is meant as a property, it belongs under `properties`")
             }
-            ("uniqueItems", Some(true)) => ("a CRD cannot have `uniqueItems: true`".to_owned(), "use `x-kubernetes-list-type: set`"),
+            ("uniqueItems", Some(true)) => {
+                ("a CRD cannot have `uniqueItems: true`".to_owned(), "use `x-kubernetes-list-type: set`")
+            }
             (PRESERVE_UNKNOWN, Some(false)) => (format!("`{key}` cannot be false"), "leave it out"),
             (PRESERVE_UNKNOWN, Some(true)) if node.is_true(INT_OR_STRING) => {
                 (format!("`{key}` cannot stand beside `{INT_OR_STRING}`"), "keep one of them")
@@ -121,7 +131,10 @@ fn check_forbidden(cx: &mut Context<'_>, node: &Node) {
             ("additionalProperties", None | Some(false))
                 if (value.is_map() || value.as_bool().is_some()) && !node.entries_at(&["properties"]).is_empty() =>
             {
-                (format!("`{key}` cannot stand beside `properties`"), "an object has named fields or is a map; unknown fields are refused anyway")
+                (
+                    format!("`{key}` cannot stand beside `properties`"),
+                    "an object has named fields or is a map; unknown fields are refused anyway",
+                )
             }
             _ => continue,
         };
@@ -149,7 +162,9 @@ fn check_branch(cx: &mut Context<'_>, SchemaNode { node, name, .. }: SchemaNode<
         "nullable" | "additionalProperties" => value.as_bool() != Some(false),
         _ => key.starts_with("x-kubernetes-") && keywords::named(key).is_some() && value.as_bool() != Some(false),
     };
-    if let Some(entry) = node.entries().iter().find(|entry| !entry.node.is_null() && is_structural(&entry.key, &entry.node)) {
+    if let Some(entry) =
+        node.entries().iter().find(|entry| !entry.node.is_null() && is_structural(&entry.key, &entry.node))
+    {
         refuse(cx, entry.node.head, &format!("`{}` cannot stand inside `allOf`, `anyOf`, `oneOf` or `not`", entry.key))
             .help("declare the field outside, and keep only constraints such as `required` in the branches");
     }

@@ -73,7 +73,10 @@ fn choice(schema: SchemaNode<'_>, key: &str, needed: Type, allowed: &[&str]) -> 
 fn list(node: &Node) -> Option<Fault> {
     let keys = node.get(MAP_KEYS).filter(|keys| !keys.is_seq() || !keys.items().is_empty());
     let Some(list_type) = node.get(LIST_TYPE) else {
-        return Some((keys.filter(|_| wording::lacks(node, LIST_TYPE))?.head, format!("`{MAP_KEYS}` needs `{LIST_TYPE}: map`")));
+        return Some((
+            keys.filter(|_| wording::lacks(node, LIST_TYPE))?.head,
+            format!("`{MAP_KEYS}` needs `{LIST_TYPE}: map`"),
+        ));
     };
     let items = node.get("items")?;
     let complaint = match (list_type.as_str()?, items.str_at(&["type"])?) {
@@ -108,6 +111,7 @@ fn map_key(items: &Node, key: &Node) -> Option<Fault> {
 fn embedded(schema: SchemaNode<'_>) -> Option<Fault> {
     let flag = schema.node.get("x-kubernetes-embedded-resource").filter(|flag| flag.as_bool() == Some(true))?;
     let has_content = schema.node.is_true(PRESERVE_UNKNOWN) || !schema.node.entries_at(&["properties"]).is_empty();
-    (schema.ty() != Some(Type::Object) || !has_content)
-        .then(|| (flag.head, format!("an embedded resource needs `type: object`, and `properties` or `{PRESERVE_UNKNOWN}`")))
+    (schema.ty() != Some(Type::Object) || !has_content).then(|| {
+        (flag.head, format!("an embedded resource needs `type: object`, and `properties` or `{PRESERVE_UNKNOWN}`"))
+    })
 }

@@ -45,7 +45,8 @@ fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
         if let Some((node, name)) = version.get("name").and_then(|node| Some((node, node.as_str()?)))
             && let Some(first) = seen.insert(name, cx.file.span(node.range))
         {
-            cx.error(node.range, format!("two versions are called `{name}`, so the CRD is refused")).related(first, "the other");
+            cx.error(node.range, format!("two versions are called `{name}`, so the CRD is refused"))
+                .related(first, "the other");
         }
         check_schema(cx, version);
         check_deprecation(cx, version);
@@ -58,7 +59,8 @@ fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
 
 fn check_referenceable(cx: &mut Context<'_>, xrd: &Xrd) {
     let Some(versions) = xrd.spec(&["versions"]).filter(|versions| versions.is_seq()) else { return };
-    let flags = versions.items().iter().map(|version| version.get("referenceable").filter(|flag| flag.as_bool().is_some()));
+    let flags =
+        versions.items().iter().map(|version| version.get("referenceable").filter(|flag| flag.as_bool().is_some()));
     // A flag that is missing or no boolean is reported as such.
     let Some(flags) = flags.collect::<Option<Vec<&Node>>>() else { return };
     let set: Vec<&Node> = flags.iter().copied().filter(|flag| flag.as_bool() == Some(true)).collect();
@@ -97,7 +99,9 @@ fn check_schema(cx: &mut Context<'_>, version: &Node) {
 }
 
 fn check_deprecation(cx: &mut Context<'_>, version: &Node) {
-    let Some((node, text)) = version.get("deprecationWarning").and_then(|node| Some((node, node.as_str()?))) else { return };
+    let Some((node, text)) = version.get("deprecationWarning").and_then(|node| Some((node, node.as_str()?))) else {
+        return;
+    };
     if wording::lacks(version, "deprecated") || version.get("deprecated").and_then(Node::as_bool) == Some(false) {
         cx.error(node.head, "`deprecationWarning` needs `deprecated: true`, so the CRD is refused");
     } else if text.is_empty() || text.len() > MAX_WARNING_BYTES || text.contains(char::is_control) {
@@ -120,7 +124,9 @@ fn check_conversion(cx: &mut Context<'_>, conversion: &Node) {
     let client = conversion.at(&["webhook", "clientConfig"]);
     let complaint = match (strategy.as_str(), client) {
         (Some("Webhook"), None) => "`Webhook` needs `webhook.clientConfig`",
-        (Some("Webhook"), Some(client)) if client.is_map() && client.get("url").is_some() == client.get("service").is_some() => {
+        (Some("Webhook"), Some(client))
+            if client.is_map() && client.get("url").is_some() == client.get("service").is_some() =>
+        {
             "`webhook.clientConfig` needs exactly one of `url` and `service`"
         }
         (Some("None"), Some(_)) => "`None` takes no `webhook`",

@@ -17,7 +17,12 @@ scope, as its default. Changing just the `apiVersion` to `v2` makes the scope `N
 | `defaultCompositeDeletePolicy` | has no effect, which is an info |",
     example: Example {
         place: Place::Alone("xrd.yaml"),
-        bad: xrd!("queues.example.org", "scope: Namespaced", "names: {kind: Queue, plural: queues}", "connectionSecretKeys: [url]"),
+        bad: xrd!(
+            "queues.example.org",
+            "scope: Namespaced",
+            "names: {kind: Queue, plural: queues}",
+            "connectionSecretKeys: [url]"
+        ),
         good: xrd!("queues.example.org", "scope: Namespaced", "names: {kind: Queue, plural: queues}"),
     },
     checks: &[Check::Xrd(check)],
@@ -49,6 +54,9 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
             .fix(format!("Remove `{key}`"), edit);
     }
     if let Some(node) = spec.get("defaultCompositeDeletePolicy") {
-        cx.info(node.head, format!("a `{name}` composite has no claims, so `defaultCompositeDeletePolicy` does nothing"));
+        cx.info(
+            node.head,
+            format!("a `{name}` composite has no claims, so `defaultCompositeDeletePolicy` does nothing"),
+        );
     }
 }

@@ -32,7 +32,9 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
         for entry in schema.node.entries() {
             check_keyword(cx, &entry.key, &entry.node);
         }
-        for name in schema.node.items_at(&["required"]).iter().filter(|name| name.ty().is_some_and(|ty| ty != Type::String)) {
+        for name in
+            schema.node.items_at(&["required"]).iter().filter(|name| name.ty().is_some_and(|ty| ty != Type::String))
+        {
             let edit = quoted(cx, name);
             cx.error(name.focus(), format!("`required` must list strings, {OUTCOME}")).fix("Quote the name", edit);
         }
@@ -57,9 +59,15 @@ fn check_keyword(cx: &mut Context<'_>, key: &str, value: &Node) {
     let edit = quoted(cx, value).filter(|_| *expected == Type::String);
     let finding = cx.error(value.focus(), format!("`{key}` must be {expected}, not {found}, {OUTCOME}"));
     match (key, found) {
-        ("required", Type::Boolean) => finding.help("list the property's name in the `required` of the object that holds it"),
-        ("type", Type::Array) => finding.help("a field has one type; use `nullable: true`, or `x-kubernetes-int-or-string: true`"),
-        ("exclusiveMinimum" | "exclusiveMaximum", _) => finding.help("put the bound in `minimum` or `maximum`, and `true` here"),
+        ("required", Type::Boolean) => {
+            finding.help("list the property's name in the `required` of the object that holds it")
+        }
+        ("type", Type::Array) => {
+            finding.help("a field has one type; use `nullable: true`, or `x-kubernetes-int-or-string: true`")
+        }
+        ("exclusiveMinimum" | "exclusiveMaximum", _) => {
+            finding.help("put the bound in `minimum` or `maximum`, and `true` here")
+        }
         (_, Type::Object) => finding.help(format!("if `{key}` is meant as a property, it belongs under `properties`")),
         _ => finding.fix("Quote the value", edit),
     };

@@ -48,11 +48,14 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
                 _ if section == "spec" && xrd.injected_spec_fields(true).any(|injected| injected == name) => &xrd.claim,
                 _ => continue,
             };
-            let generated = definition.as_ref().zip(version.str_at(&["name"])).and_then(|(it, version)| it.served(version));
+            let generated =
+                definition.as_ref().zip(version.str_at(&["name"])).and_then(|(it, version)| it.served(version));
             let Some(injected) = generated.and_then(|it| it.schema.get()?.at(&[section, name])) else { continue };
             let replaced = format!("Crossplane replaces `{section}.{name}` with its own definition");
             match loss(&Schema::read(&field.node), injected) {
-                Some(lost) => cx.warning(field.node.head, format!("{replaced}, so {lost} is lost silently")).help("give the field another name"),
+                Some(lost) => cx
+                    .warning(field.node.head, format!("{replaced}, so {lost} is lost silently"))
+                    .help("give the field another name"),
                 None => cx.info(field.node.head, replaced).help("it can be left out"),
             };
         }

@@ -53,12 +53,17 @@ fn report(cx: &mut Context<'_>, schema: SchemaNode<'_>, key: &str, value: &Node)
     } else if let Some(meant) = meant.filter(|meant| !is_schema || matches!(*meant, "items" | "additionalProperties")) {
         let edit = editor.rename_key(value, meant);
         if schema.ignores_case && key.eq_ignore_ascii_case(meant) {
-            cx.info(value.head, format!("`{key}` works only because Crossplane ignores its case here")).suggest(meant, edit);
-        } else if schema.part == Part::Field && (meant == "type" || (meant == "items" && schema.ty() == Some(Type::Array))) {
-            cx.error(value.head, format!("{dropped}, and the CRD is refused for lack of `{meant}`")).suggest(meant, edit);
+            cx.info(value.head, format!("`{key}` works only because Crossplane ignores its case here"))
+                .suggest(meant, edit);
+        } else if schema.part == Part::Field
+            && (meant == "type" || (meant == "items" && schema.ty() == Some(Type::Array)))
+        {
+            cx.error(value.head, format!("{dropped}, and the CRD is refused for lack of `{meant}`"))
+                .suggest(meant, edit);
         } else {
             let is_harmless = DOCUMENTATION.contains(&meant) || meant == "type";
-            cx.report(if is_harmless { Severity::Info } else { Severity::Warning }, value.head, dropped).suggest(meant, edit);
+            cx.report(if is_harmless { Severity::Info } else { Severity::Warning }, value.head, dropped)
+                .suggest(meant, edit);
         }
     } else if is_schema && !key.starts_with("x-") && !matches!(key, "then" | "else") {
         cx.warning(value.head, format!("`{key}` is not inside `properties`, so Crossplane drops the field silently"))

@@ -41,7 +41,8 @@ fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
         (None, None) if wording::lacks(&xrd.node, "metadata") => (xrd.node.head, None),
         _ => return,
     };
-    let uses_claim = text(&["claimNames", "plural"]).is_some_and(|claim| xrd.name() == Some(&format!("{claim}.{group}")));
+    let uses_claim =
+        text(&["claimNames", "plural"]).is_some_and(|claim| xrd.name() == Some(&format!("{claim}.{group}")));
     let plural_span = xrd.spec(&["names", "plural"]).map(|plural| cx.file.span(plural.range));
     cx.error(range, format!("this XRD must be named `{expected}`, or its CRD is refused and it is never Established"))
         .help(match uses_claim {
