@@ -68,7 +68,8 @@ fn requote(text: &str, node: &Node, schema: &Schema) -> Option<(&'static str, Ed
         }
         (Style::SingleQuoted | Style::DoubleQuoted, Some(inner)) => {
             let plain = Node::new(yaml::resolve_plain(inner), node.range);
-            let keeps_meaning = plain.to_json().to_string() == inner && plain.ty().is_some_and(|ty| schema.accepts(ty));
+            let respelt = plain.to_json().to_string();
+            let keeps_meaning = respelt == inner && plain.ty().is_some_and(|ty| schema.accepts(ty));
             keeps_meaning.then(|| ("Remove the quotes", Edit::replace(node.range, inner)))
         }
         _ => None,
