@@ -7,6 +7,8 @@ use xpvet_syntax::yaml::Node;
 
 const MAX_LISTED: usize = 12;
 const MAX_QUOTED_CHARS: usize = 60;
+/// Real keys that are within two edits of one that may stand beside them, and so are no typo of it.
+const LOOKALIKES: [&str; 7] = ["base", "name", "map", "match", "math", "clampMin", "clampMax"];
 
 /// "`a`, `b` and `c`", cut short if it is long.
 pub(crate) fn list(names: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
@@ -31,6 +33,6 @@ pub(crate) fn value(node: &Node) -> String {
 
 /// Whether a mapping surely lacks a key. A misspelt key is reported as such, not as a missing one as well.
 pub(crate) fn lacks(mapping: &Node, key: &str) -> bool {
-    let written = mapping.entries().iter().map(|entry| entry.key.as_str());
+    let written = mapping.entries().iter().map(|entry| entry.key.as_str()).filter(|key| !LOOKALIKES.contains(key));
     mapping.is_map() && !mapping.is_open && mapping.get(key).is_none() && spelling::typo_of(key, written).is_none()
 }

@@ -72,7 +72,10 @@ pub(super) fn check_schema(cx: &mut Context<'_>, subject: &Subject<'_>, schema: 
     for violation in validate(subject.node, schema) {
         // A write drops `status` once it is decoded, so only its field names are ever judged.
         let is_judged = !violation.path.starts_with(&["status"]) && !matches!(subject.usage, Usage::Observed);
-        if is_judged || matches!(violation.problem, Problem::UnknownField(_)) {
+        // The input's schema has no `PatchSet` patch in a set, and `unknown-patch-set` says so once.
+        let is_nested_set = violation.path.starts_with(&["patchSets"])
+            && violation.parent.is_some_and(|patch| patch.str_at(&["type"]) == Some("PatchSet"));
+        if !is_nested_set && (is_judged || matches!(violation.problem, Problem::UnknownField(_))) {
             run!(cx, Violation(subject, &violation));
         }
     }

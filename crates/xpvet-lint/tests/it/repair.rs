@@ -7,7 +7,7 @@ use xpvet_syntax::edit::Edit;
 
 use crate::fixture::Fixture;
 
-const OBJECT: &str = "apiVersion: pkg.crossplane.io/v1\nkind: Provider\nfirst: A\nsecond: B\n";
+const OBJECT: &str = "apiVersion: pkg.crossplane.io/v1\nkind: Provider\nfirst: &a A\nsecond: B\n";
 
 /// The text after fixes that replace each old text with a new one.
 fn repaired(replacements: &[(&str, &str)]) -> String {
@@ -37,8 +37,7 @@ fn a_fix_that_breaks_the_yaml_is_dropped_and_the_others_apply() {
 
 #[test]
 fn of_two_fixes_that_break_it_only_together_one_applies() {
-    let anchored = repaired(&[("first: A", "first: &a C"), ("&a C", "D"), ("B", "*a")]);
-    assert_eq!(anchored, OBJECT.replace('A', "D"));
+    assert_eq!(repaired(&[("&a A", "D"), ("B", "*a")]), OBJECT.replace("&a A", "D"));
 }
 
 #[test]

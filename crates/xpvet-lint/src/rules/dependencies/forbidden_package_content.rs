@@ -86,7 +86,8 @@ fn built_package<'p>(cx: &Context<'p>) -> Option<(&'p str, PackageKind)> {
 
 /// Whether the file as a whole has to be kept out of the build.
 fn is_stray(cx: &Context<'_>, kind: PackageKind, file: &SourceFile) -> bool {
-    let has_content = file.text.lines().any(|line| line.starts_with(char::is_alphabetic));
+    let has_content =
+        file.text.trim_start_matches('\u{feff}').lines().any(|line| line.starts_with(char::is_alphabetic));
     let is_readable = file.broken.is_empty() && file.path != cx.file.path;
     is_readable && has_content && !file.objects.iter().any(|object| may_hold(kind, object))
 }

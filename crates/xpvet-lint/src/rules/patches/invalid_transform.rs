@@ -62,26 +62,18 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, patch: &Patch) {
             "math" => {
                 let chosen = subtype(cx, &MATH.map(|(name, _)| name));
                 for (name, key) in MATH.into_iter().filter(|(name, _)| Some(*name) == chosen) {
-                    require_operand(cx, block, key, name);
+                    require(cx, block, key, &format!("`{name}`"));
                 }
             }
             "string" => {
                 let chosen = subtype(cx, &StringOperation::ALL.map(|(_, name, _)| name));
                 for (_, name, key) in StringOperation::ALL.into_iter().filter(|(_, name, _)| Some(*name) == chosen) {
-                    require_operand(cx, block, key, name);
+                    require(cx, block, key, &format!("`{name}`"));
                     check_string(cx, transform, block);
                 }
             }
             _ => {}
         }
-    }
-}
-
-/// Operands such as `clampMin` and `clampMax` are alike, so one cannot be taken for a misspelling of the other.
-fn require_operand(cx: &mut Context<'_>, block: &Node, key: &str, operation: &str) {
-    let is_misspelt = !wording::lacks(block, key) && MATH.iter().all(|(_, other)| block.get(other).is_none());
-    if block.get(key).is_none() && !is_misspelt {
-        cx.error(block.head, format!("`{operation}` needs `{key}`, so Crossplane refuses or fails this Composition"));
     }
 }
 

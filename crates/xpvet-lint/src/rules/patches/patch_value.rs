@@ -29,7 +29,7 @@ that the target lacks, the finding is a warning.",
 };
 
 fn check(cx: &mut Context<'_>, flow: &Flow<'_>) {
-    let Some(target) = flow.target else { return };
+    let Some(target) = flow.target.filter(|target| !target.path.text().is_empty()) else { return };
     let is_dropped = |(_, to): (Side, Side)| {
         (to == Side::Composed) == target.path.text().starts_with("status")
             && (to == Side::Composed || flow.site.engine == Engine::Function)
