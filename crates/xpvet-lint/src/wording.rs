@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use xpvet_schema::Schema;
 use xpvet_syntax::spelling;
 use xpvet_syntax::yaml::Node;
 
@@ -22,6 +23,13 @@ pub(crate) fn list(names: impl IntoIterator<Item = impl Display>, conjunction: &
         Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
         None => "nothing".to_owned(),
     }
+}
+
+/// Lists an object's fields. Those that an XRD declares leave out the many that Crossplane adds beside them.
+pub(crate) fn fields_of(schema: &Schema) -> String {
+    let has_declared = schema.fields().any(|(_, field)| field.declared_at.is_some());
+    let shown = schema.fields().filter(|(_, field)| !has_declared || field.declared_at.is_some());
+    format!("the fields here are {}", list(shown.map(|(name, _)| name), "and"))
 }
 
 /// A user's value, short enough for a message.

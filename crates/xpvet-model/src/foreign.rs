@@ -4,7 +4,7 @@ use std::fmt;
 
 use xpvet_syntax::Range;
 
-use crate::paths;
+use crate::{Object, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -55,6 +55,12 @@ pub(crate) fn by_actions(text: &str, document: Range) -> Option<Tool> {
         is_unquoted(line, "{{") || line.starts_with("{%") || is_bare_variable || ends_quotes_early
     };
     structural_lines(document.slice(text)).any(is_directive).then_some(Tool::Other)
+}
+
+/// A package called `<NAME>` is a scaffold, from which a script makes the real package files.
+pub(crate) fn by_package_name(objects: &[Object]) -> Option<Tool> {
+    let mut names = objects.iter().filter(|object| object.as_package().is_some()).filter_map(Object::name);
+    names.any(|name| name.starts_with('<') && name.ends_with('>')).then_some(Tool::Other)
 }
 
 fn is_unquoted(line: &str, marker: &str) -> bool {

@@ -17,6 +17,7 @@ mod pipeline;
 mod project;
 mod releases;
 mod source;
+mod test_suite;
 mod view;
 mod xrd;
 

@@ -49,6 +49,7 @@ impl SourceFile {
         file.template_of = foreign::by_name_or_marker(&file.path, &file.text, in_chart);
         if file.template_of.is_none() {
             file.read_documents();
+            file.template_of = file.template_of.or_else(|| foreign::by_package_name(&file.objects));
         }
         if file.template_of.is_some() {
             file.objects.clear();

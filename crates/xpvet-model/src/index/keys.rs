@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 use xpvet_packages::{Major, catalog, catalog::PackageId};
 
 use super::packages;
-use crate::{Mode, Object, PackageKind, Role, SourceFile, TypeRef};
+use crate::{Mode, Object, PackageKind, Role, SourceFile, TypeRef, test_suite};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
@@ -53,7 +53,7 @@ pub enum Key {
     SignOf(Major),
     /// A kustomization that builds on this file or folder.
     Includes(SmolStr),
-    /// A kustomization that uses this file as a patch.
+    /// A kustomization or a test suite that uses this file as a patch, or as some other fragment.
     PatchFile(SmolStr),
 }
 
@@ -62,6 +62,7 @@ pub(crate) fn keys_of(file: &SourceFile) -> Vec<(Key, Option<usize>)> {
     let unreadable = file.broken.iter().map(|broken| Key::Unreadable(broken.kind.clone()));
     let own = [Key::File, Key::Path(SmolStr::new(&file.path))].into_iter().chain(unreadable);
     let own = own.chain(file.broken.iter().flat_map(|broken| packages::of_broken(file, broken)));
+    let own = own.chain(test_suite::fragments(file).into_iter().map(|path| Key::PatchFile(path.into())));
     let mut keys: Vec<_> = own.map(|key| (key, None)).collect();
     for (position, object) in file.objects.iter().enumerate() {
         let first = keys.len();

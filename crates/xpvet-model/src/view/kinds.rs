@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use xpvet_packages::{Origin, Pin, builtin, catalog};
 use xpvet_schema::Definition;
 
-use crate::{Fit, Found, Key, Kind, Lookup, Object, Role, Source, TypeRef, View, Xrd};
+use crate::{Fit, Found, Key, Kind, Lookup, Object, Role, Source, TypeRef, View, Xrd, paths};
 
 impl<'p> View<'p> {
     pub fn lookup(&self, type_ref: &TypeRef) -> Rc<Lookup> {
@@ -24,6 +24,10 @@ impl<'p> View<'p> {
         let nearest = self.nearest(&Key::Defines(group.into(), kind.into()));
         let mut kinds: Vec<Kind> =
             nearest.iter().flat_map(|found| defined_by(found, version)).filter(is_wanted).collect();
+        // Among independent examples, one without an XRD of its own owes nothing to those of its neighbours.
+        if nearest.len() > 1 && !kinds.iter().any(Kind::is_served) && self.is_example_apart(group, kind, &nearest) {
+            kinds.clear();
+        }
         // A copy of Crossplane's own CRDs in the tree says nothing of the release in use.
         let built_in: Vec<Kind> = self.built_in(group, version).filter(is_wanted).collect();
         if !built_in.is_empty() {
@@ -36,6 +40,13 @@ impl<'p> View<'p> {
         });
         self.lookups.borrow_mut().insert(key, Rc::clone(&lookup));
         lookup
+    }
+
+    /// Whether this file's folder has a Composition for the kind, and so has each folder of a definition, apart.
+    fn is_example_apart(&self, group: &str, kind: &str, definitions: &[Found<'p>]) -> bool {
+        let (key, own) = (Key::Composes(group.into(), kind.into()), paths::folder(&self.file.path));
+        let is_apart = |folder: &str| folder != own && self.exists(&key, folder);
+        self.exists(&key, own) && definitions.iter().all(|found| is_apart(paths::folder(&found.file.path)))
     }
 
     /// Whether an object is one to check. Other YAML, such as a Deployment, is left alone.

@@ -1,3 +1,4 @@
+use rustc_hash::FxHashSet;
 use xpvet_model::{Declared, Dependency, Form, Object, PackageKind};
 
 use super::declaration::{earlier, effective, skips_resolution, span};
@@ -47,11 +48,20 @@ fn check(cx: &mut Context<'_>, object: &Object) {
         let clash = |other: &Declared<'_>| Some((span(other), clash(dependency, other.dependency)?));
         let Some((other, (severity, outcome))) = others.iter().find_map(clash) else { continue };
         let is_loose = other.file != cx.file.path && cx.view.overlays(cx.file).is_empty();
+        if is_loose && holds_alternatives(cx, identity) {
+            continue;
+        }
         let severity = if is_loose { severity.min(Severity::Warning) } else { severity };
         cx.report(severity, dependency.source.range, format!("{identity} is {outcome}"))
             .help("keep one of them")
             .related(other, "the other one");
     }
+}
+
+/// A folder with two objects of one name is not applied as a whole.
+fn holds_alternatives(cx: &Context<'_>, identity: &str) -> bool {
+    let mut seen = FxHashSet::default();
+    cx.view.installed_beside(identity).iter().filter_map(|found| found.object.name()).any(|name| !seen.insert(name))
 }
 
 fn clash(this: &Dependency, other: &Dependency) -> Option<(Severity, &'static str)> {

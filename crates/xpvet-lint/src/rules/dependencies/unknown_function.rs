@@ -63,6 +63,10 @@ fn report(cx: &mut Context<'_>, step: &Step, node: &Node, name: &str) {
     let embedded = cx.view.embedded_functions();
     let closest = spelling::closest(name, embedded.iter().map(String::as_str)).filter(|_| id.is_none());
     let right = declared.and_then(|it| it.dependency.object_name.as_deref()).or(closest.map(|closest| closest.name));
+    // Adding the package mends every step that calls it.
+    if right.is_none() && !cx.is_new(name) {
+        return;
+    }
     let addition = id.as_ref().and_then(|id| Wanted { id, name: Some(name), is_namespaced: false }.addition(cx.view));
     let editor = cx.editor();
     let finding = cx.warning(node.range, format!("no Function is named `{name}`, so the pipeline stops at this step"));

@@ -6,14 +6,15 @@ use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
     name: "unmet-constraint",
-    severity: Severity::Warning,
+    severity: Severity::Info,
     summary: "An installed version that a Configuration beside it refuses",
     explanation: "\
 Crossplane does not change the version of a package that is already installed. A Configuration that asks for another
 stays unhealthy with `incompatible dependencies`.
 
 This is reported only where it is plain: the Configuration is built from this project and is installed in the same
-folder or kustomization, the sources are the same, and the tag is one exact version.",
+folder or kustomization, the sources are the same, and the tag is one exact version. It is an info, because the
+release that is installed may ask for another version than the project's `crossplane.yaml` does today.",
     example: Example {
         place: Place::Alone("example.yaml"),
         bad: "\
@@ -65,7 +66,7 @@ fn check(cx: &mut Context<'_>, object: &Object) {
                 let name = install.dependency.name().unwrap_or_default();
                 let message =
                     format!("{name} asks for `{pin}`, not {version}, so it fails with `incompatible dependencies`");
-                cx.warning(installed.source.range, message)
+                cx.info(installed.source.range, message)
                     .related(span(&asked), "the dependency")
                     .related(span(&install), "installed here");
             }

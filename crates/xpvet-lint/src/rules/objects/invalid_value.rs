@@ -46,7 +46,11 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
         _ => return,
     };
     // An overlay may replace a stand-in value or add to a collection, but is unlikely to mend a typo.
-    let closest = node.as_str().and_then(|written| spelling::closest(written, schema.allowed_strings()));
+    let closest = node.as_str().and_then(|written| {
+        // `1.21` is another version than `1.22`, not a typo of it.
+        let letters = |text: &str| text.replace(|character: char| character.is_ascii_digit(), "");
+        spelling::closest(written, schema.allowed_strings()).filter(|it| letters(it.name) != letters(written))
+    });
     if subject.is_partial && !closest.is_some_and(|closest| closest.is_typo) {
         return;
     }

@@ -96,6 +96,6 @@ fn other_hint(subject: &Subject<'_>, violation: &Violation<'_>, name: &str) -> S
             "it is indented too far: it belongs at the top of the object".to_owned()
         }
         Some(path) => format!("it is indented too far: it belongs under `{path}`"),
-        None => format!("the fields here are {}", wording::list(violation.schema.field_names(), "and")),
+        None => wording::fields_of(violation.schema),
     }
 }

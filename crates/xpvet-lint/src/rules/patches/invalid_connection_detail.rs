@@ -61,8 +61,9 @@ fn check_entries(cx: &mut Context<'_>, site: Site<'_>, _: &Templates) {
         let Some(resource) = resource.filter(|resource| !resource.may_be_completed) else { continue };
         let is_managed =
             resource.type_ref.as_ref().is_some_and(|type_ref| !catalog::providers_of(&type_ref.group).is_empty());
-        let has_no_secret =
-            resource.body.get("spec").is_some_and(|spec| wording::lacks(spec, "writeConnectionSecretToRef"));
+        let has_no_secret = resource.body.get("spec").is_some_and(|spec| {
+            ["writeConnectionSecretToRef", "publishConnectionDetailsTo"].iter().all(|key| wording::lacks(spec, key))
+        });
         let reads_secret = |node: &&Node| node.str_at(&["type"]).is_none_or(|ty| ty == "FromConnectionSecretKey");
         if let Some(key) = details().filter(reads_secret).find_map(|node| node.get("fromConnectionSecretKey"))
             && is_managed

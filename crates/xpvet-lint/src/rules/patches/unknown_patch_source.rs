@@ -2,7 +2,7 @@ use xpvet_model::functions::patch_and_transform::{Access, Patch, PathUse, Side};
 use xpvet_model::{Engine, Kind};
 use xpvet_schema::{Schema, Scope};
 
-use super::wrong_path::{WrongPath, segment_range};
+use super::wrong_path::{WrongPath, is_reversed, segment_range};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -40,12 +40,23 @@ fn check(cx: &mut Context<'_>, used: &PathUse<'_>, kind: &Kind, schema: &Schema)
         }
         return;
     };
-    let is_reversed = is_reversed(cx, used);
+    let (is_reversed, reads_own_status) = (is_reversed(cx, used.site, patch), reads_own_status(cx, used));
+    let editor = cx.editor();
     let finding = match wrong.is_impossible {
         true => wrong.report(cx, Severity::Error, "this patch fails once the value exists"),
         false => wrong.report(cx, severity, outcome),
     };
-    if is_reversed && !finding.is_typo {
+    if is_reversed {
+        let ty = if used.side == Side::Composite { "ToCompositeFieldPath" } else { "FromCompositeFieldPath" };
+        let edit = match patch.node.get("type") {
+            Some(written) => editor.set_string(written, ty),
+            None => editor.prepend_entries(&patch.node, &format!("type: {ty}")),
+        };
+        finding.fixes.clear();
+        finding.related.clear();
+        finding.help(format!("both paths fit the other direction: use `type: {ty}`"));
+        finding.fix(format!("Set `type: {ty}`"), edit);
+    } else if reads_own_status && !finding.is_typo {
         finding.fixes.clear();
         finding.help("the composed resource has this field; to read it from there, use `type: ToCompositeFieldPath`");
     }
@@ -65,7 +76,7 @@ fn when_missing(used: &PathUse<'_>, patch: &Patch) -> (Severity, &'static str) {
 }
 
 /// Whether the patch reads, from the composite, what is the status of its own resource.
-fn is_reversed(cx: &Context<'_>, used: &PathUse<'_>) -> bool {
+fn reads_own_status(cx: &Context<'_>, used: &PathUse<'_>) -> bool {
     let composed = used.site.lookup(cx.view, Side::Composed);
     used.side == Side::Composite
         && used.path.path().is_some_and(|path| path.starts_with(&["status"]))

@@ -2,7 +2,7 @@ use xpvet_model::functions::patch_and_transform::{Access, PathUse, Side};
 use xpvet_model::{Engine, Kind};
 use xpvet_schema::Schema;
 
-use super::wrong_path::WrongPath;
+use super::wrong_path::{WrongPath, is_reversed};
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -25,6 +25,9 @@ A patch with no `toFieldPath` writes to the path that it reads. A patch set is c
 
 fn check(cx: &mut Context<'_>, used: &PathUse<'_>, kind: &Kind, schema: &Schema) {
     let (Access::Target(patch), Some(wrong)) = (used.access, WrongPath::find(used, kind, schema)) else { return };
+    if is_reversed(cx, used.site, patch) {
+        return;
+    }
     if patch.has_default_target() {
         // One path stands for both ends. If the source is wrong as well, that is the finding.
         let source = patch.sides().map(|(from, _)| used.site.lookup(cx.view, from)).unwrap_or_default();

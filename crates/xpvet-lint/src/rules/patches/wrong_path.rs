@@ -1,7 +1,7 @@
 //! Says why a field path leads nowhere, and what was probably meant.
 
 use xpvet_model::Kind;
-use xpvet_model::functions::patch_and_transform::{PathRef, PathUse};
+use xpvet_model::functions::patch_and_transform::{Patch, PathRef, PathUse, Site};
 use xpvet_schema::{Resolution, Schema};
 use xpvet_syntax::edit::Edit;
 use xpvet_syntax::{FieldPath, Range, Step};
@@ -54,7 +54,7 @@ impl<'a> WrongPath<'a> {
                 .related(guess.schema.and_then(declared), "declared here"),
             None if self.is_impossible => finding.related(declared(self.parent), "declared here"),
             None => finding
-                .help(format!("the fields here are {}", wording::list(self.parent.field_names(), "and")))
+                .help(wording::fields_of(self.parent))
                 .related(declared(self.parent), "its fields are declared here"),
         }
     }
@@ -121,6 +121,20 @@ struct Guess<'a> {
     edit: Option<Edit>,
     is_typo: bool,
     schema: Option<&'a Schema>,
+}
+
+/// Whether both paths of a patch are right for the object at the other end, and its source is wrong for its own.
+pub(super) fn is_reversed(cx: &Context<'_>, site: Site<'_>, patch: &Patch) -> bool {
+    let paths = patch.sources.first().and_then(PathRef::path).zip(patch.target.as_ref().and_then(PathRef::path));
+    let Some(((source, target), (from, to))) = paths.zip(patch.sides()).filter(|_| !patch.is_combine()) else {
+        return false;
+    };
+    let (from, to) = (site.lookup(cx.view, from), site.lookup(cx.view, to));
+    from.best().zip(to.best()).is_some_and(|((_, from), (_, to))| {
+        from.resolve(source, false).is_wrong()
+            && to.resolve(source, false).known().is_some()
+            && from.resolve(target, false).known().is_some()
+    })
 }
 
 /// Where one segment of a path is written.
