@@ -38,6 +38,8 @@ pub struct Finding {
     pub fixes: Vec<Fix>,
     /// Whether a name is within two edits of a real one, which is evidence even under a schema that does not fit.
     pub(crate) is_typo: bool,
+    /// Whether the related places are parts of this mistake, so that a schema's complaints about them give way too.
+    pub(crate) covers_related: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,7 +73,8 @@ pub struct Gap {
 
 impl Finding {
     pub(crate) fn new(rule: &'static Rule, severity: Severity, span: Span, message: String) -> Self {
-        Self { rule, severity, span, message, help: None, related: Vec::new(), fixes: Vec::new(), is_typo: false }
+        let (help, related, fixes) = Default::default();
+        Self { rule, severity, span, message, help, related, fixes, is_typo: false, covers_related: false }
     }
 
     pub(crate) fn help(&mut self, help: impl Into<String>) -> &mut Self {

@@ -58,7 +58,10 @@ pub fn check_file<'a>(view: &'a View<'a>) -> FileReport {
 fn one_per_mistake(mut findings: Vec<Finding>) -> Vec<Finding> {
     let is_generic = |finding: &Finding| finding.rule.checks.iter().any(|check| matches!(check, Check::Violation(_)));
     let specific = findings.iter().filter(|finding| !is_generic(finding) && finding.severity > Severity::Info);
-    let starts: BTreeSet<_> = specific.map(|finding| (finding.span.file.clone(), finding.span.range.start())).collect();
+    let places = specific.flat_map(|finding| {
+        finding.related.iter().filter(|_| finding.covers_related).map(|label| &label.span).chain([&finding.span])
+    });
+    let starts: BTreeSet<_> = places.map(|span| (span.file.clone(), span.range.start())).collect();
     let mut seen = FxHashSet::default();
     findings.retain(|finding| {
         let (file, range) = (&finding.span.file, finding.span.range);

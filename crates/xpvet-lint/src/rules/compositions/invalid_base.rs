@@ -83,7 +83,7 @@ fn report_unindented(cx: &mut Context<'_>, entry: &Node) {
     let edit = base.and_then(|base| indent(&file.text, entry, base, strays().count()));
     let finding =
         cx.error(base.unwrap_or(entry).head, "the resource's fields are not under `base`, so nothing is composed");
-    finding.help("indent them under `base`").safe_fix("Indent them", edit);
+    finding.help("indent them under `base`").safe_fix("Indent them", edit).covers_related = true;
     strays().for_each(|stray| _ = finding.related(file.span(stray.node.head), "belongs under `base`"));
 }
 

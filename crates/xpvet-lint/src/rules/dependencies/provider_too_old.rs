@@ -19,7 +19,8 @@ Forks number their versions as they like, so only builds of `upbound` and `cross
 - name: subnets
   base:
     apiVersion: rds.aws.m.upbound.io/v1beta1
-    kind: SubnetGroup",
+    kind: SubnetGroup
+    metadata: {namespace: reports}",
         good: "\
 - name: subnets
   base:
