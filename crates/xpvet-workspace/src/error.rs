@@ -15,6 +15,8 @@ pub enum Error {
     Config { path: PathBuf, at: Position, message: String },
     #[error("{} is outside the project's root, {}", path.display(), root.display())]
     OutsideRoot { path: PathBuf, root: PathBuf },
+    #[error("{}: {cause}; mend it, or delete it and run `xpvet fetch --lock`", path.display())]
+    Lock { path: PathBuf, cause: String },
     #[error("{0}")]
     Schemas(String),
     #[error("cannot write {}: {cause}", path.display())]

@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use xpvet_lint::Config;
 use xpvet_lint::config::{self, ConfigError, Written};
 use xpvet_model::{FilePath, Project, Releases, paths};
-use xpvet_packages::SchemaStore;
+use xpvet_packages::{Lock, SchemaStore};
 use xpvet_syntax::Range;
 
 use crate::walk::{self, Skipped};
-use crate::{Error, Unreadable, read_file, root};
+use crate::{Error, Needs, Unreadable, fetch, read_file, root};
 
 /// `XPVET_CACHE_DIR`, else a folder in the platform's cache.
 pub fn cache_dir() -> Option<PathBuf> {
@@ -31,12 +31,15 @@ pub struct Overrides {
     pub cache_dir: Option<PathBuf>,
 }
 
-/// A project's place and configuration. Open it again when `xpvet.toml` changes.
+/// A project's place and configuration. Open it again when `xpvet.toml` or `xpvet.lock` changes.
 pub struct Workspace {
     /// Absolute, with links resolved.
     pub root: PathBuf,
     pub config: Config,
+    /// Those that the user supplied. A project has its packages' too: see [`Self::schemas_for`].
     pub schemas: Arc<SchemaStore>,
+    pub lock: Option<Lock>,
+    pub(crate) cache_dir: Option<PathBuf>,
     /// The files and folders that the user asked for. They are read even if they are hidden, ignored or excluded.
     named: Vec<PathBuf>,
     /// The folders that are read as context.
@@ -62,7 +65,8 @@ impl Workspace {
         config.settings.releases = overrides.releases.or(config.settings.releases);
         skipped.schemas.extend(resolve_all(&overrides.schemas)?);
         let schemas = overrides.open_schemas(&skipped.schemas)?;
-        Ok(Self { root, config, schemas, named, context, skipped: Arc::new(skipped) })
+        let (lock, cache_dir) = (fetch::read_lock(&root)?, overrides.cache_dir.clone().or_else(cache_dir));
+        Ok(Self { root, config, schemas, lock, cache_dir, named, context, skipped: Arc::new(skipped) })
     }
 
     /// Reads and parses every file, in parallel.
@@ -85,7 +89,9 @@ impl Workspace {
                 Err(cause) => unreadable.push((name, cause)),
             }
         }
-        Loaded { project: Project::new(texts, self.config.settings.clone(), Arc::clone(&self.schemas)), unreadable }
+        let mut project = Project::new(texts, self.config.settings.clone(), Arc::default());
+        project.schemas = self.schemas_for(&Needs::of(&project));
+        Loaded { project, unreadable }
     }
 
     /// The name and text that [`Self::load`] would now give the file at this absolute path, or `None` if it is no

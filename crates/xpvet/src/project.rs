@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use xpvet_lint::{Config, Gap, config, fix};
 use xpvet_model::{FilePath, paths};
-use xpvet_workspace::{Loaded, Overrides, Workspace};
+use xpvet_workspace::{Loaded, Needs, Overrides, Workspace};
 
 use crate::{Change, Error, Repair, Report, Safety, convert};
 
@@ -54,6 +54,7 @@ impl Project {
     pub const STREAM: &str = paths::STREAM;
 
     /// Loads the project that holds `paths`. All of it is context, and only findings under `paths` are reported.
+    /// The packages that `xpvet fetch` has downloaded for it supply schemas; the network is never used.
     ///
     /// # Errors
     ///
@@ -61,9 +62,18 @@ impl Project {
     /// listed in [`Report::unchecked`].
     pub fn load(paths: impl IntoIterator<Item = impl Into<PathBuf>>, options: &Options) -> Result<Self, Error> {
         let paths: Vec<PathBuf> = paths.into_iter().map(Into::into).collect();
-        let workspace = Workspace::open(&paths, &options.overrides()?).map_err(Error::new)?;
-        let wanted = Wanted(workspace.named().collect());
-        let Loaded { project: model, unreadable } = workspace.load();
+        Self::from_disk(&paths, None, options)
+    }
+
+    fn from_disk(paths: &[PathBuf], stream: Option<String>, options: &Options) -> Result<Self, Error> {
+        let workspace = Workspace::open(paths, &options.overrides()?).map_err(Error::new)?;
+        let mut wanted = Wanted(workspace.named().collect());
+        let Loaded { project: mut model, unreadable } = workspace.load();
+        if stream.is_some() {
+            model.set_file(Self::STREAM, stream);
+            model.schemas = workspace.schemas_for(&Needs::of(&model));
+            wanted.0.insert(Self::STREAM.into());
+        }
         let unreadable = unreadable.iter().filter(|(path, _)| wanted.holds(path));
         let unreadable = unreadable.map(|(path, cause)| cause.gap(path)).collect();
         Ok(Self { model, config: workspace.config, root: Some(workspace.root), wanted, unreadable })
@@ -76,10 +86,7 @@ impl Project {
     ///
     /// As for [`Self::load`].
     pub fn load_stream(text: impl Into<String>, options: &Options) -> Result<Self, Error> {
-        let mut project = Self::load(None::<PathBuf>, options)?;
-        project.model.set_file(Self::STREAM, Some(text.into()));
-        project.wanted.0.insert(Self::STREAM.into());
-        Ok(project)
+        Self::from_disk(&[], Some(text.into()), options)
     }
 
     /// Makes a project of pairs of a relative path, with `/` between folders, and a text. A file named `xpvet.toml`

@@ -58,13 +58,13 @@ fn note_gap(cx: &mut Context<'_>, type_ref: &TypeRef, lookup: &Lookup) {
     if lookup.best().is_none() {
         let is_providers = !catalog::providers_of(group).is_empty();
         let remedy = if is_providers {
-            "pass the provider's CRDs with `--schemas`"
+            "run `xpvet fetch`, or pass the provider's CRDs with `--schemas`"
         } else {
-            "pass the CRD or XRD with `--schemas`"
+            "run `xpvet fetch` if a dependency defines it, or pass the CRD or XRD with `--schemas`"
         };
         cx.unchecked("no schema", group, remedy);
     } else if lookup.fit == Fit::Approximate {
-        cx.unchecked("no schema of the pinned version", group, "pass that version's CRDs with `--schemas`");
+        cx.unchecked("no schema of the pinned version", group, "run `xpvet fetch`, or pass its CRDs with `--schemas`");
     }
 }
 

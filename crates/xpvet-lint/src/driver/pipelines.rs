@@ -17,7 +17,11 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>) {
     if let Some(type_ref) = pipeline.composition.and_then(|composition| composition.type_ref.as_ref())
         && pipeline.composite.best().is_none()
     {
-        cx.unchecked("no XRD", type_ref.to_string(), "add the XRD to the project, or pass it with `--schemas`");
+        cx.unchecked(
+            "no XRD",
+            type_ref.to_string(),
+            "add the XRD to the project, run `xpvet fetch`, or pass it with `--schemas`",
+        );
     }
     for stage in &pipeline.stages {
         check_stage(cx, stage);

@@ -82,12 +82,16 @@ impl<'p> View<'p> {
     /// Everything that a Configuration depends on. `None` unless it, and each one below it, is in the store.
     fn stored_dependencies(&self, configuration: &Dependency) -> Option<Vec<Reference>> {
         let mut brought: Vec<Reference> = Vec::new();
-        let mut pending = vec![self.stored_package(configuration.name()?, &configuration.pin)?];
+        let repository = configuration.literal().map(|reference| reference.repository.as_str());
+        let mut pending = self.stored_packages(configuration.name()?, repository, &configuration.pin)?;
+        let mut seen = FxHashSet::default();
         while let Some(origin) = pending.pop() {
-            for dependency in &origin.depends_on {
+            for dependency in origin.depends_on.iter().filter(|it| seen.insert((&it.package, &it.version))) {
                 let reference = dependency.reference()?;
-                if dependency.kind == PackageKind::Configuration.name() && !brought.contains(&reference) {
-                    pending.push(self.stored_package(reference.name(), &dependency.pin())?);
+                match self.stored_packages(reference.name(), Some(&reference.repository), &dependency.pin()) {
+                    Some(stored) => pending.extend(stored),
+                    None if dependency.kind == PackageKind::Configuration.name() => return None,
+                    None => {}
                 }
                 brought.push(reference);
             }
@@ -95,11 +99,21 @@ impl<'p> View<'p> {
         Some(brought)
     }
 
-    /// A stream may have lost its package object, so one that lists no dependency says nothing.
-    fn stored_package(&self, name: &str, pin: &Pin) -> Option<&'p Origin> {
-        let named =
-            self.project.schemas.packages().filter(|origin| origin.name == name && !origin.depends_on.is_empty());
-        let fitting = named.filter(|origin| pin.admits(origin.version.as_ref()));
-        fitting.max_by_key(|origin| &origin.version).map(|origin| &**origin)
+    /// The packages that the pin resolved to, else the newest that fits it.
+    fn stored_packages(&self, name: &str, repository: Option<&str>, pin: &Pin) -> Option<Vec<&'p Origin>> {
+        let is_it = |origin: &&Origin| {
+            let is_elsewhere = origin.repository.as_deref().zip(repository).is_some_and(|(its, wanted)| its != wanted);
+            origin.name == name
+                && !is_elsewhere
+                && origin.lists_dependencies
+                && (origin.fits(pin) || origin.fits_any_pin())
+        };
+        let fitting = self.project.schemas.packages().map(|origin| &**origin).filter(is_it);
+        let (chosen, others): (Vec<_>, Vec<_>) = fitting.partition(|origin| origin.chosen_for.contains(pin));
+        if chosen.is_empty() {
+            Some(vec![others.into_iter().max_by_key(|origin| &origin.version)?])
+        } else {
+            Some(chosen)
+        }
     }
 }

@@ -92,9 +92,7 @@ impl<'p> View<'p> {
         }
         let pins = self.pins(group);
         let fits = |origin: &Origin| {
-            // Loose CRDs carry no version to compare, and were supplied on purpose.
-            origin.version.is_none()
-                || pins.iter().any(|(id, pin)| origin.ids.contains(id) && pin.admits(origin.version.as_ref()))
+            origin.fits_any_pin() || pins.iter().any(|(id, pin)| origin.ids.contains(id) && origin.fits(pin))
         };
         let is_pinned = !pins.is_empty() && pins.iter().all(|(_, pin)| !matches!(pin, Pin::Any));
         let fit = if !is_pinned {

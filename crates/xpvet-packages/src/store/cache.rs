@@ -1,4 +1,4 @@
-//! The folder of packs. Anything in it may be missing or damaged at any time, so no operation here can fail.
+//! The folder of packs. Anything in it may be missing or damaged at any time, so nothing here fails for that.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use xpvet_schema::Schema;
 
+use super::origin::Meta;
 use super::pack::{self, Span};
 
 /// The number goes up when the stored form of anything changes, or what is read from a CRD.
@@ -22,7 +23,8 @@ pub(super) type Key = [u8; 16];
 
 /// Keys differ between releases, and between builds whose schemas have different fields, so none reads another's packs.
 pub(super) fn key<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> Key {
-    let mut hasher = Sha256::new_with_prefix(pack::encode(&(env!("CARGO_PKG_VERSION"), Schema::default())));
+    let mut hasher =
+        Sha256::new_with_prefix(pack::encode(&(env!("CARGO_PKG_VERSION"), Schema::default(), Meta::default())));
     for part in parts {
         hasher.update(part.len().to_le_bytes());
         hasher.update(part);
@@ -38,10 +40,10 @@ pub(super) fn key_of_paths(paths: &[PathBuf]) -> Key {
 }
 
 #[derive(Clone)]
-pub(super) struct Cache(Option<Arc<Path>>);
+pub(crate) struct Cache(Option<Arc<Path>>);
 
 impl Cache {
-    pub(super) fn new(cache_dir: Option<&Path>) -> Self {
+    pub(crate) fn new(cache_dir: Option<&Path>) -> Self {
         Self(cache_dir.map(|dir| dir.join(FOLDER).into()))
     }
 
@@ -55,8 +57,12 @@ impl Cache {
 
     /// Whether the pack is now on disk.
     pub(super) fn write(&self, key: &Key, pack: &[u8]) -> bool {
-        let (Some(folder), Some(path)) = (&self.0, self.path(key)) else { return false };
-        write_by_rename(folder, &path, pack).is_ok()
+        self.path(key).is_some_and(|path| self.write_at(&path, pack).is_ok())
+    }
+
+    /// The file appears whole or not at all. What a killed run leaves behind lies among the packs, and is pruned.
+    pub(crate) fn write_at(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        write_by_rename(self.0.as_ref().ok_or(io::ErrorKind::NotFound)?, path, bytes)
     }
 
     /// Removes old packs, and the oldest of too many. One that was still in use is rebuilt when it is next needed.

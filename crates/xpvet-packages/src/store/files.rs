@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs::{self, File, Metadata};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,9 +11,8 @@ use flate2::read::MultiGzDecoder;
 use ignore::WalkBuilder;
 
 use super::{StoreError, xpkg};
+use crate::read_limited;
 
-/// Crossplane's own limit for the contents of a package.
-const MAX_MEBIBYTES: u64 = 200;
 const EXTENSIONS: [&str; 7] = [".yaml", ".yml", ".json", ".yaml.gz", ".yml.gz", ".json.gz", ".xpkg"];
 /// The coarsest clock of a common file system. A file younger than this can change without its time doing so.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
@@ -22,6 +21,12 @@ pub(super) struct Found {
     pub(super) path: PathBuf,
     /// Changes whenever the file does. `None` where that cannot be promised.
     pub(super) stamp: Option<u64>,
+}
+
+impl Found {
+    pub(super) fn unstamped(path: PathBuf) -> Self {
+        Self { path, stamp: None }
+    }
 }
 
 /// Each file once: those that are named, and those with a known extension in the folders that are.
@@ -96,14 +101,4 @@ impl Contents {
         let bytes = if self.is_compressed { read_limited(MultiGzDecoder::new(&self.bytes[..]))? } else { self.bytes };
         String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))
     }
-}
-
-pub(super) fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
-    let mut reader = reader.take((MAX_MEBIBYTES << 20) + 1);
-    let mut bytes = Vec::new();
-    reader.read_to_end(&mut bytes)?;
-    if reader.limit() == 0 {
-        return Err(io::Error::other(format!("it holds more than {MAX_MEBIBYTES} MiB, the limit for one file")));
-    }
-    Ok(bytes)
 }

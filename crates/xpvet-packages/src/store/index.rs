@@ -15,12 +15,19 @@ use crate::catalog;
 
 /// The root of a stream's pack.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Summary {
+pub(crate) struct Summary {
     pub(super) metas: Vec<Meta>,
     /// Each group, with the span of its [`Table`].
     pub(super) groups: Vec<(SmolStr, Span)>,
     /// The line and the error of each document that does not parse.
     pub(super) broken: Vec<(usize, String)>,
+}
+
+impl Summary {
+    /// The package's own object. A stream with several is no one package.
+    pub(super) fn meta(&self) -> Option<&Meta> {
+        if let [only] = &self.metas[..] { Some(only) } else { None }
+    }
 }
 
 /// What one stream defines in one group.

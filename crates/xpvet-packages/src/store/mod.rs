@@ -4,7 +4,7 @@ mod cache;
 mod files;
 mod index;
 mod origin;
-mod pack;
+pub(crate) mod pack;
 mod source;
 mod xpkg;
 
@@ -18,10 +18,11 @@ use smol_str::SmolStr;
 use xpvet_schema::Definition;
 use xpvet_syntax::yaml::Node;
 
-use cache::Cache;
+pub(crate) use cache::Cache;
 pub use origin::{Dependency, Origin};
 use pack::Span;
-use source::{Record, Source};
+use source::Record;
+pub(crate) use source::Source;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read schemas from `{}`: {cause}", path.display())]
@@ -88,7 +89,11 @@ impl SchemaStore {
     }
 
     fn of(sources: impl IntoIterator<Item = Source>) -> Self {
-        let sources: Vec<Arc<Source>> = sources.into_iter().map(Arc::new).collect();
+        Self::default().with(sources)
+    }
+
+    pub(crate) fn with(&self, more: impl IntoIterator<Item = Source>) -> Self {
+        let sources: Vec<Arc<Source>> = self.sources.iter().cloned().chain(more.into_iter().map(Arc::new)).collect();
         let mut groups: BTreeMap<SmolStr, Group> = BTreeMap::new();
         for source in &sources {
             for (name, table) in &source.record.summary.groups {

@@ -21,6 +21,11 @@ pub struct Origin {
     /// Whether this is a whole package, so that a kind which it lacks does not exist in that version.
     pub is_package: bool,
     pub depends_on: Vec<Dependency>,
+    /// Whether `depends_on` is known to be all. A stream may have lost its package object.
+    pub lists_dependencies: bool,
+    /// For a package that was fetched: its repository, and the pins that resolved to it.
+    pub repository: Option<SmolStr>,
+    pub chosen_for: Vec<Pin>,
 }
 
 /// An entry of a stored package's `dependsOn`.
@@ -52,16 +57,18 @@ impl Dependency {
 }
 
 /// A package's `crossplane.yaml`.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Meta {
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Meta {
     name: Option<SmolStr>,
-    depends_on: Vec<Dependency>,
+    pub(crate) is_configuration: bool,
+    pub(crate) depends_on: Vec<Dependency>,
 }
 
 impl Meta {
     pub(super) fn read(node: &Node) -> Self {
         Self {
             name: node.str_at(&["metadata", "name"]).map(SmolStr::from),
+            is_configuration: node.str_at(&["kind"]) == Some("Configuration"),
             depends_on: node.items_at(&["spec", "dependsOn"]).iter().filter_map(Dependency::read).collect(),
         }
     }
@@ -70,7 +77,7 @@ impl Meta {
 impl Origin {
     pub(super) fn of(path: &Path, summary: &Summary) -> Self {
         let label = label(path);
-        let meta = if let [only] = &summary.metas[..] { Some(only) } else { None };
+        let meta = summary.meta();
         let package = label.map(|(name, _)| name).or_else(|| meta?.name.as_deref());
         Self {
             name: package.map_or_else(|| path.file_name().unwrap_or_default().to_string_lossy().into(), SmolStr::from),
@@ -78,7 +85,32 @@ impl Origin {
             ids: ids(package, summary),
             is_package: package.is_some() && summary.broken.is_empty(),
             depends_on: meta.map(|meta| meta.depends_on.clone()).unwrap_or_default(),
+            lists_dependencies: meta.is_some_and(|meta| !meta.depends_on.is_empty()),
+            ..Self::default()
         }
+    }
+
+    pub(crate) fn of_fetched(reference: &Reference, version: Option<Version>, summary: &Summary) -> Self {
+        Self {
+            name: reference.name().into(),
+            version,
+            ids: ids(Some(&reference.source()), summary),
+            is_package: summary.broken.is_empty(),
+            depends_on: summary.meta().map(|meta| meta.depends_on.clone()).unwrap_or_default(),
+            lists_dependencies: summary.meta().is_some(),
+            repository: Some(reference.repository.clone()),
+            chosen_for: Vec::new(),
+        }
+    }
+
+    /// Whether this is what the pin resolved to, or a version that it admits.
+    pub fn fits(&self, pin: &Pin) -> bool {
+        self.chosen_for.contains(pin) || pin.admits(self.version.as_ref())
+    }
+
+    /// Whether the user supplied it with no version to compare, as with loose CRDs or a `.xpkg` file.
+    pub fn fits_any_pin(&self) -> bool {
+        self.version.is_none() && self.repository.is_none()
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) struct Span {
     checksum: u32,
 }
 
-pub(super) struct Writer(Vec<u8>);
+pub(crate) struct Writer(Vec<u8>);
 
 impl Default for Writer {
     fn default() -> Self {
@@ -33,7 +33,7 @@ impl Writer {
         span
     }
 
-    pub(super) fn finish(mut self, root: &impl Serialize) -> Vec<u8> {
+    pub(crate) fn finish(mut self, root: &impl Serialize) -> Vec<u8> {
         let header = encode(&self.add(&encode(root)));
         self.0[..header.len()].copy_from_slice(&header);
         self.0
@@ -53,7 +53,7 @@ pub(super) fn read<T: DeserializeOwned>(mut pack: impl Read + Seek, span: Span) 
     (checksum(&bytes) == span.checksum).then(|| postcard::from_bytes(&bytes).ok())?
 }
 
-pub(super) fn read_root<T: DeserializeOwned>(mut pack: impl Read + Seek) -> Option<T> {
+pub(crate) fn read_root<T: DeserializeOwned>(mut pack: impl Read + Seek) -> Option<T> {
     let mut header = [0; HEADER];
     pack.read_exact(&mut header).ok()?;
     read(pack, postcard::from_bytes(&header).ok()?)

@@ -1,6 +1,6 @@
 //! One file of schemas, read through its pack.
 
-use std::io::Cursor;
+use std::io::{self, Cursor};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -12,16 +12,17 @@ use xpvet_syntax::yaml::{self, Node};
 use super::cache::{self, Cache, Key};
 use super::files::{Contents, Found};
 use super::index::{self, Kind, KindVersion, Summary, Table};
+use super::origin::Meta;
 use super::pack::{self, Span};
 use super::{Origin, StoreError, StoredKind};
 
 /// All that is needed of a file until one of its groups is asked for.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Record {
+pub(crate) struct Record {
     pub(super) stamp: Option<u64>,
     /// Made from the contents, so that a copy or a fresh checkout of the file finds the same pack.
     key: Key,
-    pub(super) summary: Summary,
+    pub(crate) summary: Summary,
 }
 
 impl Record {
@@ -30,9 +31,12 @@ impl Record {
     }
 }
 
-pub(super) struct Source {
+#[derive(Clone)]
+pub(crate) struct Source {
     pub(super) path: PathBuf,
-    pub(super) record: Record,
+    pub(crate) record: Record,
+    /// A download is named by its digest and never changes, so its key is made from that.
+    is_download: bool,
     cache: Cache,
     /// The pack, where the cache could not take it or could not give it back.
     in_memory: OnceLock<Option<Vec<u8>>>,
@@ -41,7 +45,14 @@ pub(super) struct Source {
 
 impl Source {
     pub(super) fn known(path: PathBuf, record: Record, cache: &Cache) -> Self {
-        Self { path, record, cache: cache.clone(), in_memory: OnceLock::new(), origin: OnceLock::new() }
+        Self {
+            path,
+            record,
+            is_download: false,
+            cache: cache.clone(),
+            in_memory: OnceLock::new(),
+            origin: OnceLock::new(),
+        }
     }
 
     pub(super) fn read(Found { path, stamp }: Found, cache: &Cache) -> Result<Self, StoreError> {
@@ -51,9 +62,45 @@ impl Source {
         if let Some(summary) = cache.root(&key) {
             return Ok(Self::known(path, Record { stamp, key, summary }, cache));
         }
-        let (summary, pack) = index::in_parallel(&contents.into_text().map_err(failed)?);
+        let text = contents.into_text().map_err(failed)?;
+        Ok(Self::indexed(Found { path, stamp }, key, &text, cache))
+    }
+
+    fn indexed(Found { path, stamp }: Found, key: Key, text: &str, cache: &Cache) -> Self {
+        let (summary, pack) = index::in_parallel(text);
         let in_memory = if cache.write(&key, &pack) { OnceLock::new() } else { Some(pack).into() };
-        Ok(Self { in_memory, ..Self::known(path, Record { stamp, key, summary }, cache) })
+        Self { in_memory, ..Self::known(path, Record { stamp, key, summary }, cache) }
+    }
+
+    pub(crate) fn of_file(path: PathBuf, cache: &Cache) -> Result<Self, StoreError> {
+        Self::read(Found::unstamped(path), cache)
+    }
+
+    /// The file is not even opened while its pack is there.
+    pub(crate) fn of_download(path: PathBuf, digest: &str, cache: &Cache) -> io::Result<Self> {
+        let key = cache::key([b"download", digest.as_bytes()]);
+        let source = match cache.root(&key) {
+            Some(summary) => Self::known(path, Record { stamp: None, key, summary }, cache),
+            None => {
+                let text = Contents::read(&path)?.into_text()?;
+                Self::indexed(Found::unstamped(path), key, &text, cache)
+            }
+        };
+        source.meta().ok_or_else(|| io::Error::other("its `package.yaml` does not describe exactly one package"))?;
+        Ok(Self { is_download: true, ..source })
+    }
+
+    pub(crate) fn known_as(&self, origin: Origin) -> Self {
+        Self { origin: Arc::new(origin).into(), ..self.clone() }
+    }
+
+    pub(crate) fn meta(&self) -> Option<&Meta> {
+        self.record.summary.meta()
+    }
+
+    pub(crate) fn has_crds(&self) -> bool {
+        let mut tables = self.record.summary.groups.iter().filter_map(|(_, table)| self.load::<Table>(*table));
+        tables.any(|table| !table.kinds.is_empty())
     }
 
     pub(super) fn origin(&self) -> &Arc<Origin> {
@@ -88,7 +135,7 @@ impl Source {
     fn rebuild(&self) -> Option<Vec<u8>> {
         // Opening a named pipe again would wait for ever.
         let contents = self.path.is_file().then(|| Contents::read(&self.path).ok())??;
-        if cache::key([&contents.bytes[..]]) != self.record.key {
+        if !self.is_download && cache::key([&contents.bytes[..]]) != self.record.key {
             return None;
         }
         let (_, pack) = index::on_this_thread(&contents.into_text().ok()?);

@@ -59,9 +59,12 @@ pub(super) fn is_before_major(pin: &Pin, major: u64) -> bool {
 
 /// Counts a package that could not be looked for.
 pub(super) fn note_hidden(cx: &mut Context<'_>, package: &str, cover: Cover<'_>) {
-    let reason = match cover {
-        Cover::Configuration(_) => "may come with a Configuration that is not at hand",
-        Cover::Unreadable => "may be installed by a template or under another name",
+    let (reason, remedy) = match cover {
+        Cover::Configuration(_) => ("may come with a Configuration that is not at hand", "run `xpvet fetch`"),
+        Cover::Unreadable => (
+            "may be installed by a template or under another name",
+            "list the package in `xpvet.toml` as one that the cluster provides",
+        ),
     };
-    cx.unchecked(reason, package, "list the package in `xpvet.toml` as one that the cluster provides");
+    cx.unchecked(reason, package, remedy);
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod formats;
+mod progress;
 mod terminal;
 
 use std::io::{self, Write};

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use xpvet::{Change, Options, Project, Report, Safety, Severity};
+use xpvet_workspace::{Overrides, Workspace};
 
-use super::Status;
+use super::{Status, fetch};
 use crate::formats::{Format, Names, Run, diff};
 use crate::terminal::Stream;
 
@@ -21,6 +22,9 @@ pub(crate) struct Arguments {
     /// A file or folder of CRDs or packages to take schemas from; may be repeated
     #[arg(long, value_name = "PATH")]
     schemas: Vec<PathBuf>,
+    /// Run `fetch` first. Without it, `check` never uses the network
+    #[arg(long)]
+    fetch: bool,
     /// The release to judge by, such as `2` or `1.20` [default: inferred]
     #[arg(long, value_name = "VERSION")]
     crossplane_version: Option<String>,
@@ -99,7 +103,17 @@ fn load(arguments: &Arguments) -> Result<Project, Box<dyn Error>> {
     options.root.clone_from(&arguments.root);
     options.schemas.clone_from(&arguments.schemas);
     options.crossplane_version.clone_from(&arguments.crossplane_version);
+    let fetch_for = |paths: &[PathBuf], stream: Option<&str>| -> Result<(), Box<dyn Error>> {
+        if arguments.fetch {
+            let releases = arguments.crossplane_version.as_deref().map(str::parse).transpose()?;
+            let (root, schemas) = (arguments.root.clone(), arguments.schemas.clone());
+            let overrides = Overrides { root, schemas, releases, ..Overrides::default() };
+            fetch::before_check(&Workspace::open(paths, &overrides)?, stream)?;
+        }
+        Ok(())
+    };
     if !arguments.paths.iter().any(|path| path.as_os_str() == "-") {
+        fetch_for(&arguments.paths, None)?;
         return Ok(Project::load(&arguments.paths, &options)?);
     }
     if arguments.paths.len() > 1 {
@@ -107,6 +121,7 @@ fn load(arguments: &Arguments) -> Result<Project, Box<dyn Error>> {
     }
     let text =
         xpvet_workspace::read_text(io::stdin()).map_err(|cause| format!("cannot read standard input: {cause}"))?;
+    fetch_for(&[], Some(&text))?;
     Ok(Project::load_stream(text, &options)?)
 }
 

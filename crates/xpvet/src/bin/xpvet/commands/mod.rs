@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod fetch;
 
 use std::process::ExitCode;
 
@@ -12,6 +13,8 @@ type Status = Result<ExitCode, Box<dyn std::error::Error>>;
 pub(crate) enum Command {
     /// Find mistakes in XRDs, Compositions, claims and packages
     Check(check::Arguments),
+    /// Download the schemas of the project's packages, for `check` to use offline
+    Fetch(fetch::Arguments),
     /// Show a rule's page, or list the rules
     Explain(explain::Arguments),
 }
@@ -20,6 +23,7 @@ impl Command {
     pub(crate) fn run(self) -> Status {
         match self {
             Self::Check(arguments) => check::run(&arguments),
+            Self::Fetch(arguments) => fetch::run(&arguments),
             Self::Explain(arguments) => explain::run(&arguments),
         }
     }
