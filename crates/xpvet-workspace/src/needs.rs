@@ -48,8 +48,9 @@ impl Needs {
             (_, Pin::Any) => None,
             (_, pin) => Some(Request::of_dependency(reference, &pin.to_string(), conventions)),
         });
+        let is_configuration = dependency.kind == PackageKind::Configuration;
         match request {
-            Some(request) => self.requests.push(request),
+            Some(request) => self.requests.push(Request { is_configuration, ..request }),
             None => self.unreadable.extend(dependency.source.as_text().map(str::to_owned)),
         }
     }

@@ -127,14 +127,12 @@ impl Resolver<'_> {
 }
 
 impl Outcome {
-    /// Whether it is a package of XRDs and Compositions.
-    pub fn is_configuration(&self) -> bool {
-        self.result.as_ref().is_ok_and(|package| package.source.meta().is_some_and(|meta| meta.is_configuration))
-    }
-
     fn dependencies(&self) -> impl Iterator<Item = Request> {
         let listed = self.result.iter().filter_map(|package| package.source.meta()).flat_map(|meta| &meta.depends_on);
-        listed.filter_map(|it| Some(Request::of_dependency(it.reference()?, &it.version, self.request.conventions)))
+        listed.filter_map(|it| {
+            let request = Request::of_dependency(it.reference()?, &it.version, self.request.conventions);
+            Some(Request { is_configuration: it.kind == "Configuration", ..request })
+        })
     }
 }
 
@@ -143,7 +141,7 @@ impl SchemaStore {
     pub fn with_packages(&self, outcomes: &[Outcome]) -> Self {
         // The pin on a member of a family is all that a project says of the family's version.
         let mut inherited: HashMap<String, Vec<Pin>> = HashMap::new();
-        for parent in outcomes.iter().filter(|outcome| !outcome.is_configuration()) {
+        for parent in outcomes.iter().filter(|outcome| !outcome.request.is_configuration) {
             parent
                 .dependencies()
                 .for_each(|it| inherited.entry(it.to_string()).or_default().push(parent.request.pin()));

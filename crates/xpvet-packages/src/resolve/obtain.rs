@@ -60,11 +60,11 @@ impl<'a> Obtainer<'a> {
     }
 
     fn in_cli_cache(&self, request: &Request) -> Option<Package> {
-        let (tag, path) = cli_cache::find(self.resolver.cli_cache?, request)?;
-        let source = Source::of_file(path, &Cache::new(self.resolver.cache_dir)).ok()?;
         // Its entries do not say what they depend on, and for a Configuration that is the point.
-        let will_do = self.resolver.network == Network::Off || source.has_crds();
-        will_do.then(|| Package { tag, digest: None, was_downloaded: false, source: Arc::new(source) })
+        let will_do = self.resolver.network == Network::Off || !request.is_configuration;
+        let (tag, path) = cli_cache::find(self.resolver.cli_cache.filter(|_| will_do)?, request)?;
+        let source = Source::of_file(path, &Cache::new(self.resolver.cache_dir)).ok()?;
+        Some(Package { tag, digest: None, was_downloaded: false, source: Arc::new(source) })
     }
 }
 

@@ -20,6 +20,7 @@ pub struct Request {
     pub reference: Reference,
     /// The `version` of a dependency, unless that is a digest.
     pub constraint: Option<SmolStr>,
+    pub is_configuration: bool,
     pub conventions: Conventions,
 }
 
@@ -32,13 +33,13 @@ pub struct Rewrite {
 
 impl Request {
     pub fn of_install(reference: Reference, conventions: Conventions) -> Self {
-        Self { reference, constraint: None, conventions }
+        Self { reference, constraint: None, is_configuration: false, conventions }
     }
 
     pub fn of_dependency(package: Reference, version: &str, conventions: Conventions) -> Self {
         let digest = is_digest(version).then(|| version.into());
         let constraint = digest.is_none().then(|| version.into());
-        Self { reference: Reference { tag: None, digest, ..package }, constraint, conventions }
+        Self { reference: Reference { tag: None, digest, ..package }, constraint, is_configuration: false, conventions }
     }
 
     /// The pin that the model reads from the same declaration.

@@ -10,7 +10,6 @@ use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use xpvet_schema::Schema;
 
-use super::origin::Meta;
 use super::pack::{self, Span};
 
 /// The number goes up when the stored form of anything changes, or what is read from a CRD.
@@ -23,8 +22,7 @@ pub(super) type Key = [u8; 16];
 
 /// Keys differ between releases, and between builds whose schemas have different fields, so none reads another's packs.
 pub(super) fn key<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> Key {
-    let mut hasher =
-        Sha256::new_with_prefix(pack::encode(&(env!("CARGO_PKG_VERSION"), Schema::default(), Meta::default())));
+    let mut hasher = Sha256::new_with_prefix(pack::encode(&(env!("CARGO_PKG_VERSION"), Schema::default())));
     for part in parts {
         hasher.update(part.len().to_le_bytes());
         hasher.update(part);

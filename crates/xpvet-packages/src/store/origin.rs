@@ -57,10 +57,9 @@ impl Dependency {
 }
 
 /// A package's `crossplane.yaml`.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Meta {
     name: Option<SmolStr>,
-    pub(crate) is_configuration: bool,
     pub(crate) depends_on: Vec<Dependency>,
 }
 
@@ -68,7 +67,6 @@ impl Meta {
     pub(super) fn read(node: &Node) -> Self {
         Self {
             name: node.str_at(&["metadata", "name"]).map(SmolStr::from),
-            is_configuration: node.str_at(&["kind"]) == Some("Configuration"),
             depends_on: node.items_at(&["spec", "dependsOn"]).iter().filter_map(Dependency::read).collect(),
         }
     }

@@ -98,11 +98,6 @@ impl Source {
         self.record.summary.meta()
     }
 
-    pub(crate) fn has_crds(&self) -> bool {
-        let mut tables = self.record.summary.groups.iter().filter_map(|(_, table)| self.load::<Table>(*table));
-        tables.any(|table| !table.kinds.is_empty())
-    }
-
     pub(super) fn origin(&self) -> &Arc<Origin> {
         self.origin.get_or_init(|| Origin::of(&self.path, &self.record.summary).into())
     }

@@ -4,9 +4,15 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::registry::Registry;
+
+/// Every request for another machine goes to this proxy, which passes none on.
+static DEAD_END: LazyLock<Registry> = LazyLock::new(Registry::start);
 
 pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
@@ -30,9 +36,13 @@ pub(crate) struct Output {
 }
 
 impl Sandbox {
+    pub(crate) fn empty() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), cache: tempfile::tempdir().unwrap() }
+    }
+
     /// Holds the valid project `testdata/sample`.
     pub(crate) fn new() -> Self {
-        let sandbox = Self { folder: tempfile::tempdir().unwrap(), cache: tempfile::tempdir().unwrap() };
+        let sandbox = Self::empty();
         for name in ["xrd.yaml", "composition.yaml", "packages.yaml", "crds.yaml"] {
             sandbox.write(name, fs::read(repository("testdata/sample").join(name)).unwrap());
         }
@@ -41,6 +51,10 @@ impl Sandbox {
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+
+    pub(crate) fn cache(&self) -> &Path {
+        self.cache.path()
     }
 
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -57,6 +71,13 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xpvet"));
         command.args(arguments.split_whitespace()).current_dir(self.folder.path());
         command.env("XPVET_CACHE_DIR", self.cache.path()).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        command.env("ALL_PROXY", format!("http://{}", DEAD_END.host)).env_remove("NO_PROXY").env_remove("no_proxy");
+        // Nor may a test find the logins or caches of whoever runs it.
+        let home = self.path(".home");
+        command
+            .env("HOME", &home)
+            .env("DOCKER_CONFIG", home.join(".docker"))
+            .env("REGISTRY_AUTH_FILE", home.join("none"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
