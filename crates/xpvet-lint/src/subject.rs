@@ -1,4 +1,5 @@
 use xpvet_model::{Engine, Kind, Stage};
+use xpvet_packages::catalog;
 use xpvet_syntax::yaml::Node;
 
 /// A value that is checked against a schema.
@@ -34,6 +35,11 @@ impl Subject<'_> {
             }
             (None, _) => "the object".to_owned(),
         }
+    }
+
+    /// Whether its kind is one of a known provider.
+    pub(crate) fn is_managed(&self) -> bool {
+        self.kind.is_some_and(|kind| kind.xrd.is_none() && !catalog::providers_of(&kind.definition.group).is_empty())
     }
 
     /// What follows from a value that its schema refuses.

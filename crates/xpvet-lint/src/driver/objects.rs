@@ -55,7 +55,11 @@ fn check_instance(cx: &mut Context<'_>, subject: &Subject<'_>, type_ref: &TypeRe
 
 fn note_gap(cx: &mut Context<'_>, type_ref: &TypeRef, lookup: &Lookup) {
     let group = if type_ref.group.is_empty() { type_ref.api_version() } else { &type_ref.group };
-    if lookup.best().is_none() {
+    // A version that is not served is a finding, and no schema would close that gap.
+    let is_unserved = lookup.fit == Fit::Exact
+        && lookup.kinds.iter().any(|kind| !matches!(kind.source, Source::Kubernetes))
+        && !lookup.kinds.iter().any(|kind| kind.is_served());
+    if lookup.best().is_none() && !is_unserved {
         let is_providers = !catalog::providers_of(group).is_empty();
         let remedy = if is_providers {
             "run `xpvet fetch`, or pass the provider's CRDs with `--schemas`"

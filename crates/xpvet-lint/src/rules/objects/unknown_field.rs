@@ -85,9 +85,14 @@ fn other_hint(subject: &Subject<'_>, violation: &Violation<'_>, name: &str) -> S
     let is_legacy = subject.kind.and_then(|kind| kind.xrd.as_ref()).is_some_and(|xrd| xrd.scope == XrdScope::Legacy);
     let root = subject.kind.and_then(|kind| kind.schema());
     let above = (0..violation.path.segments.len() - 1).rev().map(|depth| violation.path.prefix(depth)).find(|path| {
-        root.and_then(|root| root.resolve(path, false).known()).is_some_and(|schema| schema.property(name).is_some())
+        let written = path.steps().try_fold(subject.node, |node, step| node.child(step));
+        let declared = root.and_then(|root| root.resolve(path, false).known()?.property(name));
+        declared.is_some() && written.is_none_or(|holder| holder.get(name).is_none())
     });
     match above {
+        _ if violation.path.starts_with(&["spec", "providerConfigRef", "kind"]) && subject.is_managed() => {
+            "only the namespaced kinds of a `.m.` group choose a kind of ProviderConfig".to_owned()
+        }
         _ if is_legacy && violation.path.starts_with(&["spec", "crossplane"]) => {
             "only the composites of a `Namespaced` or `Cluster` XRD have it; here its fields go directly under `spec`"
                 .to_owned()

@@ -69,7 +69,7 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, patch: &Patch) {
                 let chosen = subtype(cx, &StringOperation::ALL.map(|(_, name, _)| name));
                 for (_, name, key) in StringOperation::ALL.into_iter().filter(|(_, name, _)| Some(*name) == chosen) {
                     require(cx, block, key, &format!("`{name}`"));
-                    check_string(cx, transform, block);
+                    check_string(cx, site.engine, transform, block);
                 }
             }
             _ => {}
@@ -77,10 +77,15 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, patch: &Patch) {
     }
 }
 
-fn check_string(cx: &mut Context<'_>, transform: &Transform, block: &Node) {
+fn check_string(cx: &mut Context<'_>, engine: Engine, transform: &Transform, block: &Node) {
     match transform.string_operation() {
         Some((StringOperation::Convert, _)) => _ = choose(cx, block, "convert", &STRING_CONVERSIONS),
-        Some((StringOperation::Replace, replace)) => _ = require(cx, replace, "search", "`replace`"),
+        Some((StringOperation::Join, join)) if engine == Engine::Function => check_separator(cx, join),
+        Some((StringOperation::Replace, replace)) => {
+            if let Some(empty) = require(cx, replace, "search", "`replace`").filter(|it| it.as_str() == Some("")) {
+                cx.error(empty.focus(), "`search` cannot be empty, so the step fails");
+            }
+        }
         Some((StringOperation::Regexp, regexp)) => {
             let Some(pattern) = require(cx, regexp, "match", "`regexp`").filter(|pattern| check_regex(cx, pattern))
             else {
@@ -103,6 +108,14 @@ fn check_string(cx: &mut Context<'_>, transform: &Transform, block: &Node) {
             }
         }
         _ => {}
+    }
+}
+
+/// The function puts the separator after every item, and then takes off one byte.
+fn check_separator(cx: &mut Context<'_>, join: &Node) {
+    if let Some(node) = join.get("separator").filter(|node| node.as_str().is_some_and(|text| text.len() > 1)) {
+        cx.warning(node.range, "the function trims just one byte, so the result ends in the rest of this separator")
+            .help("join with one character, and then `Replace` that with what you want");
     }
 }
 

@@ -64,7 +64,13 @@ impl<'a> WrongPath<'a> {
         if respelt.as_ref().is_some_and(|guess| guess.is_typo) {
             return respelt;
         }
-        let leads_somewhere = |path: &FieldPath| self.root.resolve(path, true).known().is_some();
+        // Every reference has a `name`, and a path that does not mention the reference hardly means that one.
+        let is_new_reference = |step: &Step| {
+            step.field().is_some_and(|name| ["Ref", "Selector", "To"].iter().any(|ending| name.ends_with(ending)))
+                && self.path.steps().all(|written| written != step)
+        };
+        let leads_somewhere =
+            |path: &FieldPath| !path.steps().any(is_new_reference) && self.root.resolve(path, true).known().is_some();
         let Some(path) = self.rearranged().into_iter().find(leads_somewhere) else { return respelt };
         let edit = cx.editor().set_string(&self.used.path.node, &path.to_string());
         Some(Guess { text: path.to_string(), edit, is_typo: false, schema: self.root.resolve(&path, true).known() })
