@@ -109,10 +109,11 @@ fn a_configuration_brings_its_xrds_providers_and_functions_and_hides_no_others()
         "bucket.yaml unknown-field",
         "composition.yaml unknown-function",
         "config.yaml unknown-field",
-        "queue.yaml undeclared-provider",
         "store.yaml unknown-field",
     ];
     assert_eq!(rig.project.findings(""), expected);
+    let output = rig.project.run("check --format short");
+    assert_eq!(output.assert_prints("[undeclared-provider]: `Queue`").stdout.matches("undeclared-provider").count(), 1);
 }
 
 #[test]
