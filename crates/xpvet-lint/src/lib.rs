@@ -7,7 +7,6 @@ mod context;
 mod driver;
 mod finding;
 pub mod fix;
-mod names;
 mod outcome;
 pub mod page;
 mod rule;
@@ -15,6 +14,8 @@ mod rules;
 mod subject;
 mod suppression;
 mod wording;
+
+use xpvet_schema::names;
 
 pub use config::Config;
 pub use driver::{FileReport, check_file};

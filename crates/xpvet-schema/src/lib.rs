@@ -5,15 +5,20 @@
 mod constraints;
 mod defaults;
 mod definition;
+mod formats;
+mod go;
 pub mod go_regex;
+pub mod names;
 mod navigate;
 mod object_meta;
 mod read;
 mod schema;
 mod validate;
+mod verdict;
 
 pub use constraints::Constraints;
 pub use definition::{ApiVersion, Definition, LazySchema, Scope};
 pub use navigate::{Child, Resolution};
 pub use schema::{Additional, CelRule, ListType, Literal, Schema};
 pub use validate::{Problem, Violation, validate};
+pub use verdict::{Complaint, Reason, Stage, Verdict, verdict};

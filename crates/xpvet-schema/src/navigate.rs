@@ -1,6 +1,6 @@
 //! The schema at a path. Rules, completion, hover and navigation all ask here.
 
-use xpvet_syntax::yaml::Type;
+use xpvet_syntax::yaml::{Node, Type};
 use xpvet_syntax::{FieldPath, Step};
 
 use crate::{Additional, Schema};
@@ -88,6 +88,35 @@ impl Schema {
             }
         }
         Resolution::Known(parent)
+    }
+
+    /// Calls `visit` on a value and on everything in it that has a schema, each with its path.
+    pub(crate) fn walk<'a>(
+        &'a self,
+        node: &'a Node,
+        path: &mut Vec<Step>,
+        visit: &mut impl FnMut(&[Step], &'a Node, &'a Self),
+    ) {
+        visit(path, node, self);
+        let fields = node.entries().iter().map(|entry| (Step::Field(entry.key.clone()), &entry.node));
+        for (step, child) in fields.chain((0..).map(Step::Index).zip(node.items())) {
+            if let Child::Known(schema) = self.child(&step) {
+                path.push(step);
+                schema.walk(child, path, visit);
+                path.pop();
+            }
+        }
+    }
+
+    /// The whole objects inside an object, such as the manifest of provider-kubernetes' `Object`.
+    pub fn embedded_in<'a>(&'a self, object: &'a Node) -> Vec<(FieldPath, &'a Node)> {
+        let mut found = Vec::new();
+        self.walk(object, &mut Vec::new(), &mut |path, node, schema| {
+            if schema.is_resource && node.is_map() && !path.is_empty() {
+                found.push((path.iter().cloned().collect(), node));
+            }
+        });
+        found
     }
 
     /// The declared property under a chain of names.

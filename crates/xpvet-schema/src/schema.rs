@@ -136,6 +136,11 @@ impl Schema {
             && self.property(name).is_none_or(|property| property.default.is_none())
     }
 
+    /// The value of `maxLength`, `minItems` or the like.
+    pub fn limit(&self, keyword: &str) -> Option<u64> {
+        self.constraints.as_ref()?.keyword(keyword)?.as_u64()
+    }
+
     pub fn accepts(&self, found: Type) -> bool {
         match self.ty {
             _ if self.int_or_string => matches!(found, Type::Integer | Type::String),

@@ -40,9 +40,12 @@ pub enum Problem<'a> {
 /// Everything wrong with `node`, in document order. Values that were supplied rather than written are only
 /// searched for missing fields.
 pub fn validate<'a>(node: &'a Node, schema: &'a Schema) -> Vec<Violation<'a>> {
-    let mut validator = Validator { path: Vec::new(), violations: Vec::new() };
-    validator.value(Place { node, parent: None, schema });
-    validator.violations
+    Validator::default().run(node, schema)
+}
+
+/// The same without regard for "one mistake, one finding", and with no key taken for a placeholder.
+pub(crate) fn validate_exhaustively<'a>(node: &'a Node, schema: &'a Schema) -> Vec<Violation<'a>> {
+    Validator { is_exhaustive: true, ..Validator::default() }.run(node, schema)
 }
 
 #[derive(Clone, Copy)]
@@ -52,12 +55,19 @@ struct Place<'a> {
     schema: &'a Schema,
 }
 
+#[derive(Default)]
 struct Validator<'a> {
+    is_exhaustive: bool,
     path: Vec<Step>,
     violations: Vec<Violation<'a>>,
 }
 
 impl<'a> Validator<'a> {
+    fn run(mut self, node: &'a Node, schema: &'a Schema) -> Vec<Violation<'a>> {
+        self.value(Place { node, parent: None, schema });
+        self.violations
+    }
+
     fn report(&mut self, Place { node, parent, schema }: Place<'a>, problem: Problem<'a>) {
         if !node.is_supplied || matches!(problem, Problem::MissingFields(_)) {
             self.violations.push(Violation {
@@ -72,11 +82,13 @@ impl<'a> Validator<'a> {
 
     fn value(&mut self, place: Place<'a>) {
         let Place { node, schema, .. } = place;
-        let before = self.violations.len();
+        let (before, is_typed) = (self.violations.len(), schema.ty.is_some() || schema.int_or_string);
         match node.ty() {
-            None if node.is_null() && !schema.nullable && schema.default.is_none() && schema.ty.is_some() => {
+            None if node.is_null() && !schema.nullable && schema.default.is_none() && is_typed => {
                 return self.report(place, Problem::Null);
             }
+            // kubectl strips a null from a mapping, so only the strictest route leads it to the `enum`.
+            None if node.is_null() && schema.nullable && self.is_exhaustive => {}
             None => return,
             Some(found) if !schema.accepts(found) => return self.report(place, Problem::WrongType(found)),
             Some(_) if node.is_map() => self.mapping(place),
@@ -85,29 +97,37 @@ impl<'a> Validator<'a> {
         }
         // A mistake inside a value may well be the reason why the whole breaks a constraint.
         let is_constrained = !schema.allowed.is_empty() || schema.constraints.is_some();
-        if is_constrained && self.violations.len() == before && node.is_fully_known() {
+        if is_constrained && (self.is_exhaustive || self.violations.len() == before) && node.is_fully_known() {
             self.constraints(place);
         }
     }
 
     fn constraints(&mut self, place: Place<'a>) {
         let (schema, value) = (place.schema, place.schema.with_defaults(place.node));
-        if !schema.allowed.is_empty() && !schema.allowed.iter().any(|allowed| allowed.0 == value) {
+        let is_listed = schema.allowed.is_empty() || schema.allowed.iter().any(|allowed| allowed.0 == value);
+        if !is_listed {
             self.report(place, Problem::NotInEnum);
-        } else if let Some(complaint) = schema.constraints.as_ref().and_then(|rules| rules.complaint(&value)) {
+        }
+        let constraints = schema.constraints.as_ref().filter(|_| !value.is_null() && (is_listed || self.is_exhaustive));
+        if let Some(complaint) = constraints.and_then(|constraints| constraints.complaint(&value)) {
             self.report(place, Problem::Constraint(complaint));
         }
     }
 
     fn mapping(&mut self, place: Place<'a>) {
         let Place { node, schema, .. } = place;
+        let is_exhaustive = self.is_exhaustive;
+        let is_placeholder = |key: &str| !is_exhaustive && is_placeholder(key);
         let is_open = node.is_open || node.entries().iter().any(|entry| is_placeholder(&entry.key));
         let is_absent = |name: &&str| match node.entry(name) {
-            Some(value) => value.is_null() && schema.property(name).is_some_and(|property| !property.nullable),
+            Some(value) if value.is_null() && !is_exhaustive => schema.property(name).is_some_and(|own| !own.nullable),
+            Some(_) => false,
             None => true,
         };
-        let has_default = |name: &&str| schema.property(name).is_some_and(|property| property.default.is_some());
-        let absent = schema.required.iter().map(SmolStr::as_str).filter(is_absent);
+        let has_default = |name: &&str| schema.properties.get(*name).is_some_and(|own| own.default.is_some());
+        let is_embedded = schema.is_resource && !self.path.is_empty();
+        let implied = ["apiVersion", "kind"].into_iter().filter(|name| is_embedded && !schema.needs(name));
+        let absent = schema.required.iter().map(SmolStr::as_str).chain(implied).filter(is_absent);
         let missing: Vec<&str> = absent.filter(|name| !is_open && !has_default(name)).collect();
         if !missing.is_empty() {
             self.report(place, Problem::MissingFields(missing.clone()));
@@ -145,7 +165,7 @@ impl<'a> Validator<'a> {
     }
 }
 
-fn is_placeholder(key: &str) -> bool {
+pub(crate) fn is_placeholder(key: &str) -> bool {
     key.contains("${") || key.contains("{{")
 }
 

@@ -7,6 +7,8 @@ use xpvet_syntax::yaml::{Node, Type};
 
 use super::{XrdScope, injected};
 
+const MAX_NAME: u64 = 63;
+
 /// The composite's definition and the claim's.
 pub(super) fn definitions(xrd: &Node, scope: XrdScope) -> (Option<Arc<Definition>>, Option<Arc<Definition>>) {
     let Some(spec) = xrd.get("spec") else { return (None, None) };
@@ -39,19 +41,29 @@ fn root(written: &Schema, scope: XrdScope, is_claim: bool) -> Schema {
     let mut spec = section(written.properties.get("spec"), injected::spec(scope, is_claim));
     let status = section(written.properties.get("status"), injected::status(scope));
     spec.preserves_unknown = written.properties.get("spec").is_some_and(|spec| spec.preserves_unknown);
-    let metadata = written.properties.get_key_value("metadata").map(|(key, schema)| (key.clone(), Arc::clone(schema)));
+    let metadata = metadata(written.properties.get("metadata"));
     Schema {
         description: written.description.clone(),
-        properties: [("spec".into(), spec.into()), ("status".into(), status.into())]
-            .into_iter()
-            .chain(metadata)
-            .collect(),
+        properties: [
+            ("spec".into(), spec.into()),
+            ("status".into(), status.into()),
+            ("metadata".into(), metadata.into()),
+        ]
+        .into(),
         required: vec!["spec".into()],
         rules: written.rules.clone(),
         is_resource: true,
         declared_at: written.declared_at,
         ..Schema::of(Type::Object)
     }
+}
+
+/// All that is kept of it is a `maxLength` of the name that is below Crossplane's own.
+fn metadata(written: Option<&Arc<Schema>>) -> Schema {
+    let own = written.and_then(|metadata| metadata.property("name")?.limit("maxLength"));
+    let constraints = Constraints::max_length(own.map_or(MAX_NAME, |own| own.min(MAX_NAME)));
+    let name = Schema { constraints: Some(constraints.into()), ..Schema::of(Type::String) };
+    Schema { properties: [("name".into(), name.into())].into(), ..Schema::of(Type::Object) }
 }
 
 /// `spec` or `status`. Every keyword that is not copied here is dropped by Crossplane too.

@@ -1,7 +1,11 @@
 //! The forms that Kubernetes demands of names.
 
+mod objections;
+
+pub(crate) use objections::{objections_to_key, objections_to_label_value, objections_to_path_segment};
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Form {
+pub enum Form {
     /// RFC 1035: a plural, a version, a Service.
     Identifier,
     /// The same in any case.
@@ -16,11 +20,22 @@ pub(crate) enum Form {
 
 impl Form {
     /// What is wrong with the text, worded to follow it: "has `_`".
-    pub(crate) fn complaint(self, text: &str) -> Option<String> {
-        let (limit, punctuation) = match self {
-            Self::Subdomain => (253, "-."),
-            Self::Token => (63, "-_."),
-            _ => (63, "-"),
+    pub fn complaint(self, text: &str) -> Option<String> {
+        let (length, limit) = (text.len(), self.limit());
+        self.flaw(text)
+            .or_else(|| (length > limit).then(|| format!("has {length} characters, where {limit} is the limit")))
+    }
+
+    fn limit(self) -> usize {
+        if self == Self::Subdomain { 253 } else { 63 }
+    }
+
+    /// What is wrong with the text, its length aside.
+    fn flaw(self, text: &str) -> Option<String> {
+        let punctuation = match self {
+            Self::Subdomain => "-.",
+            Self::Token => "-_.",
+            _ => "-",
         };
         let is_edge = |character: char| character.is_ascii_alphanumeric();
         let has_good_ends = |part: &str| part.starts_with(is_edge) && part.ends_with(is_edge);
@@ -32,8 +47,6 @@ impl Form {
             if bad.is_whitespace() { "has white space".to_owned() } else { format!("has `{bad}`") }
         } else if !matches!(self, Self::Kind | Self::Token) && text.contains(char::is_uppercase) {
             "has capital letters".to_owned()
-        } else if text.len() > limit {
-            format!("has {} characters, where {limit} is the limit", text.len())
         } else if matches!(self, Self::Identifier | Self::Kind) && !text.starts_with(char::is_alphabetic) {
             "does not start with a letter".to_owned()
         } else if !has_good_ends(text) {
@@ -46,7 +59,7 @@ impl Form {
     }
 
     /// The nearest text that has this form, if changing case and punctuation is enough.
-    pub(crate) fn mend(self, text: &str) -> Option<String> {
+    pub fn mend(self, text: &str) -> Option<String> {
         let mended = match self {
             Self::Kind => text.replace(['_', ' ', '.'], ""),
             Self::Token => text.replace([' ', '/', ':'], "-"),
@@ -55,7 +68,7 @@ impl Form {
         self.complaint(&mended).is_none().then_some(mended)
     }
 
-    pub(crate) fn advice(self) -> &'static str {
+    pub fn advice(self) -> &'static str {
         match self {
             Self::Identifier => "use up to 63 lower-case letters, digits and `-`, starting with a letter",
             Self::Kind => "use letters, digits and `-`, starting with a letter",
