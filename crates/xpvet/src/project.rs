@@ -121,6 +121,12 @@ impl Project {
         self.model.file(file).map(|file| file.text.as_str())
     }
 
+    /// For the `xpvet` command, and no part of the API.
+    #[doc(hidden)]
+    pub fn model(&self) -> &xpvet_model::Project {
+        &self.model
+    }
+
     /// Runs every rule, in parallel.
     pub fn check(&self) -> Report {
         let mut outcome = xpvet_lint::check(&self.model, &self.config, |path| self.wanted.holds(path));

@@ -7,4 +7,5 @@ mod files;
 mod fixes;
 mod formats;
 mod registry;
+mod render;
 mod sandbox;

@@ -70,7 +70,7 @@ impl PatchSet {
 }
 
 impl Templates {
-    pub(crate) fn read(node: &Node, engine: Engine) -> Self {
+    pub fn read(node: &Node, engine: Engine) -> Self {
         let patches = |holder: &Node, in_environment: bool| -> Vec<Rc<Patch>> {
             holder.items_at(&["patches"]).iter().map(|patch| Patch::read(patch, in_environment).into()).collect()
         };

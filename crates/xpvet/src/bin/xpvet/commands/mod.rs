@@ -3,6 +3,7 @@
 mod check;
 mod explain;
 mod fetch;
+mod render;
 
 use std::process::ExitCode;
 
@@ -17,6 +18,8 @@ pub(crate) enum Command {
     Fetch(fetch::Arguments),
     /// Show a rule's page, or list the rules
     Explain(explain::Arguments),
+    /// Print what a Composition makes of a composite or a claim, without Docker
+    Render(Box<render::Arguments>),
 }
 
 impl Command {
@@ -25,6 +28,7 @@ impl Command {
             Self::Check(arguments) => check::run(&arguments),
             Self::Fetch(arguments) => fetch::run(&arguments),
             Self::Explain(arguments) => explain::run(&arguments),
+            Self::Render(arguments) => render::run(&arguments),
         }
     }
 }

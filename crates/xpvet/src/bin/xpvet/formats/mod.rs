@@ -56,7 +56,7 @@ impl Names {
         Self { root, working_directory: fs::canonicalize(".").unwrap_or_default() }
     }
 
-    fn of(&self, file: &str) -> String {
+    pub(crate) fn of(&self, file: &str) -> String {
         if file == Project::STREAM {
             return "<stdin>".to_owned();
         }

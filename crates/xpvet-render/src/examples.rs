@@ -1,0 +1,65 @@
+//! Rendering the claims and composites that a project keeps as examples.
+
+use xpvet_model::{Found, Key, Object, Project, Role, View};
+
+use crate::failure::{Failure, bad_input};
+use crate::job::{Composite, Job, xrd_of};
+use crate::output::Include;
+use crate::value::Value;
+
+/// One job for each Composition that the object may select. There are none unless it is a claim or a composite.
+pub fn example_jobs<'p>(view: &View<'p>, object: &'p Object) -> Vec<Job<'p>> {
+    let example = Found { file: view.file, object };
+    let candidates = composite_of(view, example).map(|composite| composite.candidates(view)).unwrap_or_default();
+    candidates.into_iter().map(|composition| job(view.project, example, composition)).collect()
+}
+
+/// The YAML that the Composition, claim or composite at this byte of a file renders to. A Composition is rendered
+/// with the nearest example that selects it.
+pub fn preview(project: &Project, path: &str, offset: usize) -> Result<String, Failure> {
+    let nothing = || bad_input("there is no Composition, claim or composite here");
+    let view = project.view(project.file(path).ok_or_else(nothing)?);
+    let is_renderable = |object: &&Object| match object.role {
+        Role::Composition(_) => true,
+        _ => composite_of(&view, Found { file: view.file, object }).is_some(),
+    };
+    let renderable: Vec<&Object> = view.file.objects.iter().filter(is_renderable).collect();
+    let here = renderable.iter().rfind(|object| object.node.range.start() <= offset).or(renderable.first());
+    let found = Found { file: view.file, object: here.ok_or_else(nothing)? };
+    let job = match found.object.role {
+        Role::Composition(_) => job(project, example_for(&view, found)?, found),
+        _ => Job { composition: None, ..job(project, found, found) },
+    };
+    job.run()?.to_yaml(Include::default())
+}
+
+fn job<'p>(project: &'p Project, example: Found<'p>, composition: Found<'p>) -> Job<'p> {
+    let mut job = Job { composition: Some(composition), ..Job::new(project, example) };
+    job.inputs.is_applied = true;
+    job
+}
+
+/// A resource that is kept to stand for a live one is no example.
+fn composite_of(view: &View<'_>, Found { file, object }: Found<'_>) -> Option<Composite> {
+    let type_ref = object.type_ref.as_ref().filter(|_| object.observed_name().is_none())?;
+    view.lookup(type_ref).kinds.iter().any(|kind| kind.xrd.is_some()).then_some(())?;
+    let value = Value::read(file, &object.node);
+    let xrd = xrd_of(view, &value);
+    Composite::new(value, xrd).ok()
+}
+
+fn example_for<'p>(view: &View<'p>, composition: Found<'p>) -> Result<Found<'p>, Failure> {
+    let type_ref = composition.object.as_composition().and_then(|composition| composition.type_ref.as_ref());
+    let type_ref = type_ref.ok_or_else(|| bad_input("the Composition has no `compositeTypeRef`"))?;
+    let xrd = view.lookup(type_ref).kinds.iter().find_map(|kind| kind.xrd.clone());
+    let claim = xrd.as_ref().and_then(|xrd| xrd.claim.as_ref()).map(|claim| claim.kind.clone());
+    let selects = |example: &Found<'p>| {
+        let composite = Composite::new(Value::read(example.file, &example.object.node), xrd.clone());
+        example.object.observed_name().is_none() && composite.is_ok_and(|composite| composite.may_select(&composition))
+    };
+    let nearest = |kind| view.nearest_where(&Key::Instance(type_ref.group.clone(), kind), selects).first().copied();
+    [type_ref.kind.clone()].into_iter().chain(claim).find_map(nearest).ok_or_else(|| {
+        let message = format!("the project has no example {} or claim that selects this Composition", type_ref.kind);
+        bad_input(message).at(composition.file.span(type_ref.kind_node.range))
+    })
+}
