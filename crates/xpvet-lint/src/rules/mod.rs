@@ -3,6 +3,7 @@
 mod claims;
 mod compositions;
 mod dependencies;
+mod installed;
 mod objects;
 mod patches;
 mod syntax;

@@ -21,6 +21,8 @@ pub enum Key {
     /// An XRD whose composite has this kind, in any group.
     CompositeNamed(SmolStr),
     Composition,
+    /// A Composition with this `metadata.name`.
+    CompositionNamed(SmolStr),
     /// A Composition whose `compositeTypeRef` has this group and kind.
     Composes(SmolStr, SmolStr),
     /// A claim, composite or other object of this group and kind that has no role of its own.
@@ -87,7 +89,8 @@ fn role_keys(object: &Object) -> Vec<Key> {
         Role::Crd(defined) => defines(&defined.group, &defined.kind).into(),
         Role::Composition(composition) => {
             let composes = composition.type_ref.iter().map(|ty| Key::Composes(ty.group.clone(), ty.kind.clone()));
-            composes.chain([Key::Composition]).collect()
+            let named = object.name().map(|name| Key::CompositionNamed(name.into()));
+            composes.chain([Key::Composition]).chain(named).collect()
         }
         Role::Kustomization(kustomization) => {
             let includes = kustomization.includes.iter().map(|path| Key::Includes(path.into()));

@@ -43,8 +43,11 @@ spec:
 const SECRET: &str = "writeConnectionSecretToRef";
 
 fn check_applied(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
-    let Some(xrd) = kind.xrd.as_ref().filter(|xrd| xrd.scope == XrdScope::Legacy) else { return };
-    let (Some(composite), Some(claim), Usage::Applied) = (&xrd.composite, &xrd.claim, subject.usage) else { return };
+    let Some(xrd) = kind.xrd.as_ref().filter(|xrd| xrd.scope != XrdScope::Namespaced) else { return };
+    let (Some(composite), Usage::Applied) = (&xrd.composite, subject.usage) else { return };
+    let Some(claim) = xrd.claim.as_ref().filter(|_| xrd.scope == XrdScope::Legacy) else {
+        return note_namespace(cx, subject.node, kind);
+    };
     if kind.is_claim() {
         check_claim(cx, subject.node, kind, xrd, &composite.kind);
     } else {
@@ -104,10 +107,7 @@ fn check_composite(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind, xrd
             secret.head,
             format!("`{name}` is a composite, whose Secret needs a `namespace`, so the API server refuses it"),
         ),
-        (.., Some((namespace, _))) if is_meant => {
-            cx.info(namespace.head, format!("`{name}` is cluster scoped, so its namespace is ignored"));
-            return;
-        }
+        _ if is_meant => return note_namespace(cx, object, kind),
         (.., Some((namespace, kind_node))) => {
             let namespace = cx.file.span(namespace.range);
             cx.warning(
@@ -119,6 +119,12 @@ fn check_composite(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind, xrd
         _ => return,
     };
     finding.help(format!("the claim's kind is `{claim}`")).fix(format!("Change the kind to `{claim}`"), edit);
+}
+
+fn note_namespace(cx: &mut Context<'_>, object: &Node, kind: &Kind) {
+    if let Some(namespace) = object.at(&["metadata", "namespace"]) {
+        cx.info(namespace.head, format!("`{}` is cluster scoped, so its namespace is ignored", kind.name()));
+    }
 }
 
 fn check_composed(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, resource: &Composed<'_>) {

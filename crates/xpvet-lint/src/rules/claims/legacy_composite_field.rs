@@ -1,4 +1,5 @@
-use xpvet_model::{Kind, XrdScope};
+use xpvet_model::{Engine, Kind, XrdScope};
+use xpvet_schema::Schema;
 
 use crate::rules::prelude::*;
 use crate::subject::{Subject, Usage};
@@ -31,7 +32,7 @@ spec:
 pub(super) static RULE: Rule = Rule {
     name: "legacy-composite-field",
     severity: Severity::Error,
-    summary: "A field of Crossplane 1's composites on a `Namespaced` or `Cluster` one",
+    summary: "A field of Crossplane 1's composites on a `Namespaced` or `Cluster` one, or the reverse",
     explanation: "\
 The composites of a `Namespaced` or `Cluster` XRD keep Crossplane's own fields apart from yours, under `spec.crossplane`.
 Directly under `spec` they are unknown fields: refused, or pruned so that they select nothing.
@@ -40,7 +41,9 @@ Directly under `spec` they are unknown fields: refused, or pruned so that they s
 |---|---|
 | `compositionRef`, `compositionSelector`, `compositionRevisionRef`, `compositionRevisionSelector`, `compositionUpdatePolicy` | under `spec.crossplane` |
 | `writeConnectionSecretToRef`, `publishConnectionDetailsTo` | gone: compose a Secret, or declare the field in the XRD |
-| `claimRef`, `resourceRef`, `compositeDeletePolicy` | gone, with claims |",
+| `claimRef`, `resourceRef`, `compositeDeletePolicy` | gone, with claims |
+
+The XRD's scope decides, not the release: on Crossplane 2 too, a legacy composite or a claim has no `spec.crossplane`.",
     example: Example {
         place: Place::Alone("queue.yaml"),
         bad: example!("  compositionRef: {name: queue-aws}"),
@@ -55,8 +58,11 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
     else {
         return;
     };
-    if !is_modern || matches!(subject.usage, Usage::Observed) {
+    if kind.xrd.is_none() || matches!(subject.usage, Usage::Observed) {
         return;
+    }
+    if !is_modern {
+        return check_legacy(cx, subject, kind, spec, schema);
     }
     for entry in spec.entries().iter().filter(|entry| !entry.node.is_supplied && !entry.node.is_null()) {
         let (name, node) = (entry.key.as_str(), &entry.node);
@@ -71,10 +77,7 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
             "claimRef" | "resourceRef" | "compositeDeletePolicy" => "it has no claim, so remove the field",
             _ => continue,
         };
-        let (severity, outcome) = match schema.preserves_unknown {
-            true => (Severity::Warning, "Crossplane ignores it"),
-            false => (Severity::Error, subject.refusal()),
-        };
+        let (severity, outcome) = consequence(subject, schema);
         // Two fields that each moved would make two `crossplane` keys, so a fix moves only the first.
         let is_first = spec
             .entries()
@@ -90,5 +93,24 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
         )
         .help(help)
         .fix("Move it under `crossplane`", edit);
+    }
+}
+
+fn check_legacy(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind, spec: &Node, schema: &Schema) {
+    let Some(node) = spec.get("crossplane").filter(|_| schema.property("crossplane").is_none()) else { return };
+    let Some(field) = node.entries().iter().find(|it| it.key.starts_with("composition") && !it.node.is_supplied) else {
+        return;
+    };
+    let (severity, outcome) = consequence(subject, schema);
+    cx.report(severity, node.head, format!("{kind} is of a legacy XRD, which has no `spec.crossplane`, so {outcome}"))
+        .help(format!("put `{}` directly under `spec`", field.key))
+        .related(kind.definition_span(), "its XRD is `v1`, and has no other `scope`");
+}
+
+fn consequence(subject: &Subject<'_>, spec: &Schema) -> (Severity, &'static str) {
+    match subject.usage {
+        _ if spec.preserves_unknown => (Severity::Warning, "Crossplane ignores it"),
+        Usage::Composed(Engine::Native) => (Severity::Warning, "it is pruned silently"),
+        _ => (Severity::Error, subject.refusal()),
     }
 }

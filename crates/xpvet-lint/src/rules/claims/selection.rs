@@ -14,9 +14,7 @@ pub(super) enum Choice<'n> {
 impl<'n> Choice<'n> {
     /// What the object itself asks for. A reference wins over a selector.
     pub(super) fn of(object: &'n Node, xrd: &Xrd) -> Self {
-        let holder =
-            if xrd.scope == XrdScope::Legacy { object.get("spec") } else { object.at(&["spec", "crossplane"]) };
-        let Some(holder) = holder.filter(|holder| !holder.is_open) else { return Self::Any };
+        let Some(holder) = holder(object, xrd) else { return Self::Any };
         match (holder.get("compositionRef"), holder.at(&["compositionSelector", "matchLabels"])) {
             (Some(reference), _) => reference.get("name").filter(|_| !reference.is_open).map_or(Self::Any, Self::Named),
             (None, Some(labels)) if !labels.is_open => Self::Labelled(labels),
@@ -45,6 +43,25 @@ impl<'n> Choice<'n> {
         };
         is_match || view.is_partial(found.file, found.object)
     }
+}
+
+/// The mapping that holds Crossplane's own fields, if all of its keys are known.
+pub(super) fn holder<'n>(object: &'n Node, xrd: &Xrd) -> Option<&'n Node> {
+    let holder = if xrd.scope == XrdScope::Legacy { object.get("spec") } else { object.at(&["spec", "crossplane"]) };
+    holder.filter(|holder| !holder.is_open)
+}
+
+/// Whether the object tries to choose, even if in the wrong place or the wrong way.
+pub(super) fn asks(object: &Node) -> bool {
+    let mut entries = object.entries_at(&["spec"]).iter().chain(object.entries_at(&["spec", "crossplane"]));
+    entries.any(|entry| matches!(entry.key.as_str(), "compositionRef" | "compositionSelector"))
+}
+
+/// Whether the object shows signs of having been in a cluster.
+pub(super) fn is_read_back(object: &Node, holder: &Node) -> bool {
+    object.get("status").is_some()
+        || object.at(&["metadata", "uid"]).is_some()
+        || ["resourceRef", "resourceRefs", "claimRef"].iter().any(|key| holder.get(key).is_some())
 }
 
 /// Every Composition for the XRD, or none if there may be more that cannot be read.

@@ -93,8 +93,7 @@ fn report_name(cx: &mut Context<'_>, node: &Node, kind: &str, own: &[Found<'_>])
     let (name, editor) = (node.as_str().unwrap_or_default(), cx.editor());
     let other = cx
         .view
-        .all(&Key::Composition)
-        .filter(|found| found.object.name() == Some(name))
+        .all(&Key::CompositionNamed(name.into()))
         .find_map(|found| Some((found.file, found.object.as_composition()?.type_ref.as_ref()?)));
     let finding = match other {
         Some((file, ty)) => cx

@@ -1,12 +1,17 @@
 /// A Composition for an example, with its composite's kind and the other lines of its `spec`.
 macro_rules! composition {
     ($kind:literal, $($line:expr),+) => {
+        composition!(named "database-subnets", $kind, $($line),+)
+    };
+    (named $name:literal, $kind:literal, $($line:expr),+) => {
         concat!(
             "\
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
-  name: database-subnets
+  name: ",
+            $name,
+            "
 spec:
   compositeTypeRef:
     apiVersion: platform.example.org/v1alpha1
@@ -49,7 +54,9 @@ spec:
     };
 }
 
+mod crossplane_too_old;
 mod discarded_name;
+mod duplicate_composition;
 mod duplicate_name;
 mod ignored_secret_namespace;
 mod invalid_base;
@@ -64,7 +71,9 @@ mod wrong_scope;
 use crate::Rule;
 
 pub(super) static RULES: &[&Rule] = &[
+    &crossplane_too_old::RULE,
     &discarded_name::RULE,
+    &duplicate_composition::RULE,
     &duplicate_name::RULE,
     &ignored_secret_namespace::RULE,
     &invalid_base::RULE,

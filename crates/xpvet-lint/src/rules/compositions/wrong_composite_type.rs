@@ -1,4 +1,4 @@
-use xpvet_model::{Fit, Key, Kind, Pipeline, TypeRef};
+use xpvet_model::{Fit, Key, Kind, Pipeline, TypeRef, View};
 
 use crate::rules::prelude::*;
 
@@ -56,7 +56,11 @@ fn check_version(cx: &mut Context<'_>, type_ref: &TypeRef, kind: &Kind) {
     let (written, Some(meant)) = (&type_ref.version, node.as_str().filter(|name| *name != type_ref.version)) else {
         return;
     };
-    let complaint = match kind.definition.versions.iter().any(|version| version.name == *written) {
+    let exists = kind.definition.versions.iter().any(|version| version.name == *written);
+    if exists && is_staged(cx.view, type_ref, meant) {
+        return;
+    }
+    let complaint = match exists {
         true => format!("`{written}` is not the referenceable version of {kind}"),
         false => format!("{kind} has no version `{written}`"),
     };
@@ -65,6 +69,17 @@ fn check_version(cx: &mut Context<'_>, type_ref: &TypeRef, kind: &Kind) {
         .help(format!("Crossplane reads every composite at the referenceable version, `{meant}`"))
         .related(kind.span(node.range), "the referenceable version")
         .fix(format!("Change to `{meant}`"), edit);
+}
+
+/// Whether a move between two versions is laid out: the current one has a Composition, and a copy of the XRD makes the switch.
+fn is_staged(view: &View<'_>, TypeRef { group, version, kind, .. }: &TypeRef, current: &str) -> bool {
+    let compositions = view.nearest_where(&Key::Composes(group.clone(), kind.clone()), |found| {
+        found.object.as_composition().and_then(|it| it.type_ref.as_ref()).is_some_and(|ty| ty.version == current)
+    });
+    let mut copies = view.all(&Key::Defines(group.clone(), kind.clone()));
+    !compositions.is_empty()
+        && copies
+            .any(|found| found.object.as_xrd().and_then(|xrd| xrd.referenceable()?.str_at(&["name"])) == Some(version))
 }
 
 fn check_spelling(cx: &mut Context<'_>, type_ref: &TypeRef) {

@@ -52,9 +52,8 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, resource: &Composed<'_>)
     let lookup = cx.view.lookup(type_ref);
     let by_group = || match &type_ref.group {
         group if catalog::is_cluster_scoped_group(group) => Some(Scope::Cluster),
-        group => {
-            (catalog::is_namespaced_group(group) && !type_ref.kind.starts_with("Cluster")).then_some(Scope::Namespaced)
-        }
+        _ if type_ref.kind.starts_with("ClusterProviderConfig") => None,
+        group => catalog::is_namespaced_group(group).then_some(Scope::Namespaced),
     };
     let scope = if lookup.kinds.is_empty() { by_group() } else { scope_of(&lookup) };
     let scopes =

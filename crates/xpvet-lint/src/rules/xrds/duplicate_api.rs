@@ -1,6 +1,7 @@
-use xpvet_model::{Found, Key, Object, Xrd, paths};
+use xpvet_model::{Key, Object, Xrd};
 
 use super::api_names;
+use crate::rules::installed;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -29,9 +30,6 @@ nor are copies with the same `metadata.name`. One in a folder of tests or exampl
     checks: &[Check::Xrd(check)],
 };
 
-const SAMPLE_FOLDERS: [&str; 9] =
-    ["test", "tests", "testdata", "e2e", "fixtures", "example", "examples", "sample", "samples"];
-
 fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
     let (Some(composite), view) = (&xrd.composite, cx.view) else { return };
     let root = view.package_root();
@@ -42,7 +40,7 @@ fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
         // With the same plural it is a copy, which has or should have the same name.
         let is_copy =
             other.name() == xrd.name() || other.composite.as_ref().is_none_or(|it| it.plural == composite.plural);
-        let Some((ours, theirs)) = clash(xrd, other).filter(|_| !is_copy && are_installed_together(cx, object, found))
+        let Some((ours, theirs)) = clash(xrd, other).filter(|_| !is_copy && installed::together(view, object, found))
         else {
             continue;
         };
@@ -59,17 +57,4 @@ fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
 fn clash<'n>(ours: &'n Xrd, theirs: &'n Xrd) -> Option<(&'n Node, &'n Node)> {
     let blocks = |xrd: &'n Xrd| ["names", "claimNames"].into_iter().filter_map(|key| xrd.spec(&[key]));
     blocks(ours).find_map(|our| blocks(theirs).find_map(|their| api_names::clash(our, their)))
-}
-
-fn are_installed_together<'a>(cx: &Context<'a>, object: &Object, other: Found<'a>) -> bool {
-    let folders = [&cx.file.path, &other.file.path].map(|path| paths::folder(path));
-    let root = cx.view.package_root();
-    let is_sample = |folder: &&str| {
-        let inside = folder.strip_prefix(root.unwrap_or_default()).unwrap_or(folder);
-        inside.split('/').any(|name| SAMPLE_FOLDERS.contains(&name))
-    };
-    (folders[0] == folders[1] || !folders.iter().any(is_sample))
-        && cx.view.as_seen_from(other.file, |view| view.package_root()) == root
-        && !cx.view.is_partial(cx.file, object)
-        && !cx.view.is_partial(other.file, other.object)
 }

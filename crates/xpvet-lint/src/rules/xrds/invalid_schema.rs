@@ -32,16 +32,8 @@ Crossplane supplies the root, `spec` and `status` itself, so a `type` that is mi
 
 fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
     let is_partial = cx.view.is_partial(cx.file, object);
-    // What Crossplane replaces never reaches the API server.
-    let mut replaced = Vec::new();
+    let replaced = schema_walk::replaced(xrd);
     for schema in schema_walk::nodes(xrd) {
-        if schema.part == Part::Section {
-            let fields = schema.node.entries_at(&["properties"]).iter();
-            replaced = fields
-                .filter(|field| schema_walk::is_injected(xrd, schema.name, &field.key))
-                .map(|field| field.node.head.cover(field.node.range))
-                .collect();
-        }
         if !matches!(schema.part, Part::Field | Part::Branch)
             || replaced.iter().any(|range| range.contains(schema.node.head))
         {

@@ -17,7 +17,7 @@ Crossplane 1 refuses such an XRD. Crossplane 2 stores it, and it never becomes E
 | `name` | unique |
 | `schema.openAPIV3Schema` | present on every version, served or not |
 | `deprecationWarning` | only with `deprecated: true`; 1 to 256 printable characters |
-| `subresources.scale` | `specReplicasPath` under `.spec`, `statusReplicasPath` under `.status` |
+| `subresources.scale` | `specReplicasPath` under `.spec`, `statusReplicasPath` under `.status`, `labelSelectorPath` under either |
 | `conversion` | `None`, or `Webhook` with a `webhook.clientConfig` that has one of `url` and `service` |",
     example: Example {
         place: Place::Alone("xrd.yaml"),
@@ -111,10 +111,16 @@ fn check_deprecation(cx: &mut Context<'_>, version: &Node) {
 }
 
 fn check_scale(cx: &mut Context<'_>, version: &Node) {
-    for (key, prefix) in [("specReplicasPath", ".spec."), ("statusReplicasPath", ".status.")] {
+    let paths: [(&str, &[&str]); 3] = [
+        ("specReplicasPath", &[".spec."]),
+        ("statusReplicasPath", &[".status."]),
+        ("labelSelectorPath", &[".spec.", ".status."]),
+    ];
+    for (key, prefixes) in paths {
         let Some(node) = version.at(&["subresources", "scale", key]) else { continue };
-        if node.as_str().is_some_and(|path| !path.starts_with(prefix)) {
-            cx.error(node.range, format!("`{key}` does not start with `{prefix}`, so the CRD is refused"));
+        if node.as_str().is_some_and(|path| !path.is_empty() && !prefixes.iter().any(|it| path.starts_with(it))) {
+            let prefixes = wording::list(prefixes, "or");
+            cx.error(node.range, format!("`{key}` does not start with {prefixes}, so the CRD is refused"));
         }
     }
 }

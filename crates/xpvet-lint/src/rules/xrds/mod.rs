@@ -23,6 +23,8 @@ mod claim_name_clash;
 mod contradictory_schema;
 mod dropped_schema;
 mod duplicate_api;
+mod empty_printer_column;
+mod fieldless_object;
 mod invalid_api_name;
 mod invalid_default;
 mod invalid_printer_column;
@@ -44,6 +46,8 @@ pub(super) static RULES: &[&Rule] = &[
     &contradictory_schema::RULE,
     &dropped_schema::RULE,
     &duplicate_api::RULE,
+    &empty_printer_column::RULE,
+    &fieldless_object::RULE,
     &invalid_api_name::RULE,
     &invalid_default::RULE,
     &invalid_printer_column::RULE,

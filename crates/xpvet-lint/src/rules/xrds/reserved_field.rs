@@ -14,7 +14,7 @@ Crossplane adds fields to every composite and claim, such as `spec.compositionRe
 property of the same name whole, with no error. `resourceRef` and `compositeDeletePolicy` are replaced on the claim, and
 never reach the composite.
 
-It is a warning if a type, a field or a default is lost that way, and an info if the property only repeats Crossplane's.",
+It is reported if a type, a field or a default is lost that way, and not if the property only repeats Crossplane's.",
     example: Example {
         place: Place::Alone("xrd.yaml"),
         bad: concat!(
@@ -51,13 +51,11 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
             let generated =
                 definition.as_ref().zip(version.str_at(&["name"])).and_then(|(it, version)| it.served(version));
             let Some(injected) = generated.and_then(|it| it.schema.get()?.at(&[section, name])) else { continue };
-            let replaced = format!("Crossplane replaces `{section}.{name}` with its own definition");
-            match loss(&Schema::read(&field.node), injected) {
-                Some(lost) => cx
-                    .warning(field.node.head, format!("{replaced}, so {lost} is lost silently"))
-                    .help("give the field another name"),
-                None => cx.info(field.node.head, replaced).help("it can be left out"),
-            };
+            if let Some(lost) = loss(&Schema::read(&field.node), injected) {
+                let message =
+                    format!("Crossplane replaces `{section}.{name}` with its own, so {lost} is lost silently");
+                cx.warning(field.node.head, message).help("give the field another name");
+            }
         }
     }
 }

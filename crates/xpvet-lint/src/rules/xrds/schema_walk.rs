@@ -1,6 +1,7 @@
 //! The nodes of an XRD's schemas, and what becomes of each in the generated CRD.
 
 use xpvet_model::Xrd;
+use xpvet_syntax::Range;
 use xpvet_syntax::yaml::{Node, Type};
 
 pub(super) const JUNCTORS: [&str; 4] = ["allOf", "anyOf", "oneOf", "not"];
@@ -76,6 +77,16 @@ pub(super) fn nodes(xrd: &Xrd) -> impl Iterator<Item = SchemaNode<'_>> {
         pending.extend(next.children());
         Some(next)
     })
+}
+
+/// The places of the fields that Crossplane replaces, which never reach the API server.
+pub(super) fn replaced(xrd: &Xrd) -> Vec<Range> {
+    let sections = roots(xrd).flat_map(|root| ["spec", "status"].map(|section| (root, section)));
+    let fields = sections.flat_map(|(root, section)| {
+        let fields = root.entries_at(&["properties", section, "properties"]).iter();
+        fields.filter(move |field| is_injected(xrd, section, &field.key))
+    });
+    fields.filter(|field| !field.node.is_alias).map(|field| field.node.head.cover(field.node.range)).collect()
 }
 
 /// Whether Crossplane puts its own definition in the place of this field of `spec` or `status`.

@@ -12,7 +12,8 @@ pub(super) static RULE: Rule = Rule {
 Crossplane decodes the schema leniently. A misspelt `required` or `enum` simply stops being enforced, and a property that
 stands beside `properties` instead of inside it does not exist. Neither gives any error.
 
-A key whose loss changes nothing, such as `examples` or a misspelt `description`, is an info.",
+A key whose loss changes nothing, such as `examples` or a misspelt `description`, is an info. An `x-` key of another tool is
+left alone, and so is a key at the root that holds YAML anchors.",
     example: Example {
         place: Place::Property,
         bad: "replicas:\n  type: integer\n  maximun: 5",
@@ -45,7 +46,13 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
 fn report(cx: &mut Context<'_>, schema: SchemaNode<'_>, key: &str, value: &Node) {
     let editor = cx.editor();
     let dropped = format!("`{key}` is not a schema keyword, so Crossplane drops it silently");
-    let unset = keywords::ALL.iter().map(|keyword| keyword.name).filter(|name| schema.node.entry(name).is_none());
+    // `notes: text` is close to `not` by chance, while `require: true` is two mistakes in one.
+    let fitting = keywords::ALL.iter().filter(|keyword| {
+        keyword.takes.is_empty()
+            || keyword.name == "required"
+            || value.ty().is_none_or(|ty| keyword.takes.contains(&ty))
+    });
+    let unset = fitting.map(|keyword| keyword.name).filter(|name| schema.node.entry(name).is_none());
     let meant = spelling::typo_of(key, unset);
     let is_schema = value.str_at(&["type"]).and_then(Type::from_name).is_some() || value.get("properties").is_some();
     if let Some((_, instead)) = FOREIGN.iter().find(|(name, _)| *name == key) {
@@ -68,7 +75,10 @@ fn report(cx: &mut Context<'_>, schema: SchemaNode<'_>, key: &str, value: &Node)
     } else if is_schema && !key.starts_with("x-") && !matches!(key, "then" | "else") {
         cx.warning(value.head, format!("`{key}` is not inside `properties`, so Crossplane drops the field silently"))
             .help("check its indentation");
-    } else {
-        cx.info(value.head, dropped);
+    } else if !key.starts_with("x-") || key.starts_with("x-kubernetes") {
+        let is_shelf = schema.part == Part::Root && value.head.cover(value.range).slice(&cx.file.text).contains(" &");
+        if !is_shelf {
+            cx.info(value.head, dropped);
+        }
     }
 }
