@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use xpvet_model::{Found, Key, Kind, paths};
+use xpvet_model::{Found, Key, Kind, View, Xrd, paths};
 
 use super::selection::{self, Choice};
 use crate::rules::installed;
@@ -72,12 +73,13 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
         return;
     }
     let version = xrd.referenceable().and_then(|version| version.str_at(&["name"]));
-    let is_candidate = |found: &Found<'_>| {
+    let is_for_version = |found: &Found<'_>| {
         found.object.as_composition().and_then(|it| Some(it.type_ref.as_ref()?.version.as_str())) == version
     };
     let mut candidates = view.nearest(&Key::Composes(composite.group.clone(), composite.kind.clone()));
     candidates.retain(|&found| {
-        is_candidate(&found)
+        is_for_version(&found)
+            && goes_with(view, found, xrd)
             && !installed::is_sample(view, paths::folder(&found.file.path))
             && !view.is_partial(found.file, found.object)
             && choice.may_pick(view, found)
@@ -90,4 +92,11 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
         )
         .help("choose one with `compositionRef`, or with a selector that matches no other");
     }
+}
+
+/// Each copy of an XRD is installed with the Compositions that are nearest to it.
+fn goes_with<'p>(view: &View<'p>, composition: Found<'p>, xrd: &Arc<Xrd>) -> bool {
+    let Some(type_ref) = composition.object.as_composition().and_then(|it| it.type_ref.as_ref()) else { return false };
+    let lookup = view.as_seen_from(composition.file, |view| view.lookup(type_ref));
+    lookup.kinds.iter().any(|kind| kind.xrd.as_ref().is_some_and(|other| Arc::ptr_eq(other, xrd)))
 }
