@@ -1,3 +1,4 @@
+use xpvet_model::functions::Function;
 use xpvet_model::{Engine, Kind, Stage};
 use xpvet_packages::catalog;
 use xpvet_syntax::yaml::Node;
@@ -5,7 +6,7 @@ use xpvet_syntax::yaml::Node;
 /// A value that is checked against a schema.
 pub(crate) struct Subject<'a> {
     pub(crate) node: &'a Node,
-    /// `None` for a function's input.
+    /// `None` for the input of a well-known function.
     pub(crate) kind: Option<&'a Kind>,
     pub(crate) usage: Usage<'a>,
     /// Whether something that cannot be followed, such as a kustomize overlay, may add to it.
@@ -48,7 +49,11 @@ impl Subject<'_> {
             Usage::Applied | Usage::Observed => "the API server refuses it",
             Usage::Packaged => "the package cannot be built or installed",
             Usage::Composed(_) => "the composed resource cannot be applied",
-            Usage::Input(_) => "the step fails",
+            Usage::Input(stage) => match stage.function {
+                Function::StatusTransformer => "the step only sets `StatusTransformationSuccess=False`",
+                Function::Other => "the function is likely to refuse it",
+                _ => "the step fails",
+            },
         }
     }
 }

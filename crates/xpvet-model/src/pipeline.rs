@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use xpvet_packages::{Pin, Version};
 use xpvet_syntax::yaml::Node;
 
-use crate::functions::Function;
 use crate::functions::patch_and_transform::{Template, Templates};
+use crate::functions::{Function, kcl};
 use crate::{Composed, Composition, Engine, Fit, Lookup, Mode, Object, Role, Step, View};
 
 pub struct Pipeline<'p> {
@@ -30,6 +30,8 @@ pub struct Stage<'p> {
     pub templates: Option<Templates>,
     /// For each of `templates.resources`, the position in [`Pipeline::resources`] of what it makes or patches.
     resource_of: Vec<Option<usize>>,
+    /// How many of [`Pipeline::resources`] the steps before it make.
+    pub resources_before: usize,
 }
 
 impl Stage<'_> {
@@ -40,7 +42,11 @@ impl Stage<'_> {
 
     /// Newer functions refuse an input that has a field which they do not know.
     pub fn ignores_unknown_input(&self) -> bool {
-        self.function == Function::PatchAndTransform && self.is_before(4)
+        match self.function {
+            Function::PatchAndTransform => self.is_before(4),
+            Function::AutoReady => self.is_before(7),
+            _ => false,
+        }
     }
 
     /// Whether the function is pinned to versions that are all older than v0.`minor`.
@@ -54,6 +60,11 @@ impl<'p> Pipeline<'p> {
     /// Whether there may be more resources than those listed.
     pub fn is_open(&self) -> bool {
         self.stages.iter().any(Stage::is_opaque)
+    }
+
+    /// The position of the stage that makes the resource at this position.
+    pub fn stage_of(&self, resource: usize) -> usize {
+        self.stages.partition_point(|stage| stage.resources_before <= resource).saturating_sub(1)
     }
 
     /// The entries of a stage's `resources`, each with the resource that it makes or patches.
@@ -73,10 +84,14 @@ impl<'p> Pipeline<'p> {
         input: Option<&Node>,
     ) {
         let engine = if step.is_some() { Engine::Function } else { Engine::Native };
+        let resources_before = self.resources.len();
+        if let Some(input) = input.filter(|_| function == Function::Kcl) {
+            self.resources.extend(kcl::resources(view, input, self.composition.and_then(|it| it.type_ref.as_ref())));
+        }
         let templates =
             input.filter(|_| function == Function::PatchAndTransform).map(|input| Templates::read(input, engine));
         let resource_of = templates.as_ref().map(|templates| self.compose(view, templates)).unwrap_or_default();
-        let stage = Stage { step, function, pin, templates, resource_of };
+        let stage = Stage { step, function, pin, templates, resource_of, resources_before };
         if stage.is_opaque() {
             self.resources.iter_mut().for_each(|resource| resource.may_be_completed = true);
         }

@@ -11,6 +11,7 @@ macro_rules! run {
     };
 }
 
+mod inputs;
 mod objects;
 mod pipelines;
 

@@ -2,13 +2,11 @@
 
 use xpvet_model::functions::patch_and_transform::{Flow, Patch, PathUse, Side, Site};
 use xpvet_model::{Fit, Kind, Lookup, Pipeline, Stage};
-use xpvet_packages::builtin;
 use xpvet_schema::Schema;
 
-use super::objects;
+use super::{inputs, objects};
 use crate::context::Context;
 use crate::rule::Check;
-use crate::subject::{Subject, Usage};
 
 pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>) {
     let is_partial = cx.view.is_partial(cx.file, pipeline.object);
@@ -48,11 +46,7 @@ fn check_stage(cx: &mut Context<'_>, stage: &Stage<'_>) {
         let name = stage.function.package_name().or_else(|| step.function_ref()?.as_text()).unwrap_or("a function");
         cx.unchecked("output of a function", name, "pipe `crossplane render` into `xpvet check -`");
     }
-    let definition = stage.function.package_name().and_then(builtin::function_input);
-    let schema = definition.and_then(|definition| definition.versions.first()?.schema.get());
-    if let Some((node, schema)) = step.input().zip(schema).filter(|_| stage.templates.is_some()) {
-        objects::check_schema(cx, &Subject { node, kind: None, usage: Usage::Input(stage), is_partial: false }, schema);
-    }
+    inputs::check(cx, stage);
 }
 
 fn check_path(cx: &mut Context<'_>, path: &PathUse<'_>) {

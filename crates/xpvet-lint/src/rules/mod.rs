@@ -3,6 +3,7 @@
 mod claims;
 mod compositions;
 mod dependencies;
+mod functions;
 mod installed;
 mod objects;
 mod patches;
@@ -27,6 +28,7 @@ pub static GROUPS: &[Group] = &[
     Group { title: "Claims and composites", rules: claims::RULES },
     Group { title: "Compositions", rules: compositions::RULES },
     Group { title: "Patches", rules: patches::RULES },
+    Group { title: "Other functions", rules: functions::RULES },
     Group { title: "Packages and dependencies", rules: dependencies::RULES },
 ];
 

@@ -1,9 +1,23 @@
 //! What is known of particular composition functions: one module each.
 
+mod cel_filter;
+pub mod environment_configs;
+mod expression;
+pub mod extra_resources;
+mod input;
+pub mod kcl;
+mod name_pattern;
 pub mod patch_and_transform;
+pub mod selection;
+pub mod sequencer;
+pub mod status_transformer;
 
 use xpvet_packages::{PackageId, Pin, builtin, catalog};
 use xpvet_syntax::yaml::Node;
+
+pub use input::{InputRead, InputSchema, Reader};
+pub use name_pattern::NamePattern;
+use selection::Selection;
 
 use crate::{Step, View};
 

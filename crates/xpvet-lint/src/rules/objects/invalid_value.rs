@@ -1,7 +1,8 @@
+use xpvet_model::functions::Function;
 use xpvet_schema::{Problem, Violation};
 
 use crate::rules::prelude::*;
-use crate::subject::Subject;
+use crate::subject::{Subject, Usage};
 
 pub(super) static RULE: Rule = Rule {
     name: "invalid-value",
@@ -55,8 +56,15 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
         return;
     }
     let (editor, file) = (cx.editor(), cx.file);
+    let (severity, outcome) = match subject.usage {
+        // The others mostly take a keyword that they do not know for their default.
+        Usage::Input(stage) if !matches!(stage.function, Function::PatchAndTransform | Function::GoTemplating) => {
+            (Severity::Warning, "the step does not do what it says")
+        }
+        _ => (Severity::Error, subject.refusal()),
+    };
     let finding =
-        cx.error(node.focus(), format!("`{path}` of {} {complaint}, so {}", subject.name(), subject.refusal()));
+        cx.report(severity, node.focus(), format!("`{path}` of {} {complaint}, so {outcome}", subject.name()));
     if let Problem::Duplicate { first } = violation.problem {
         finding.related(file.span(first.focus()), "the earlier item");
     } else {

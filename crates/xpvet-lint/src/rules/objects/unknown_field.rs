@@ -1,3 +1,4 @@
+use xpvet_model::functions::Function;
 use xpvet_model::{Engine, XrdScope};
 use xpvet_schema::{Problem, Violation};
 
@@ -16,6 +17,7 @@ What becomes of an unknown field depends on its route:
 | an object that is applied | `strict decoding error: unknown field` | error |
 | a resource that a pipeline composes | `field not declared in schema`, and the reconcile stops | error |
 | a function's input | `cannot get Function input` | error |
+| the input of a function that is known only by its package | refused or ignored | warning |
 | a resource of a native Composition | pruned silently | warning |
 | `crossplane.yaml`, or an object in a package | dropped silently by the build | warning |",
     example: Example {
@@ -56,6 +58,10 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
         Usage::Composed(Engine::Native) => (Severity::Warning, "it is pruned silently"),
         Usage::Composed(Engine::Function) => (Severity::Error, "applying it fails with `field not declared in schema`"),
         Usage::Input(stage) if stage.ignores_unknown_input() => (Severity::Warning, "it is ignored"),
+        Usage::Input(stage) if stage.function == Function::Other => {
+            (Severity::Warning, "the function refuses or ignores it")
+        }
+        Usage::Input(stage) if stage.function == Function::StatusTransformer => (Severity::Error, subject.refusal()),
         Usage::Input(_) => (Severity::Error, "the step fails with `cannot get Function input`"),
     };
     let editor = cx.editor();

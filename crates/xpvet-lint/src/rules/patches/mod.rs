@@ -16,7 +16,7 @@ mod unknown_patch_set;
 mod unknown_patch_source;
 mod unknown_patch_target;
 mod unmatched_wildcard;
-mod wrong_path;
+pub(super) mod wrong_path;
 
 use crate::Rule;
 

@@ -11,8 +11,8 @@ use crate::rules::prelude::*;
 /// How deep to search a schema for a field that a path expects elsewhere.
 const SEARCH_DEPTH: usize = 4;
 
-pub(super) struct WrongPath<'a> {
-    used: &'a PathUse<'a>,
+pub(crate) struct WrongPath<'a> {
+    written: &'a PathRef,
     path: &'a FieldPath,
     kind: &'a Kind,
     root: &'a Schema,
@@ -25,17 +25,21 @@ pub(super) struct WrongPath<'a> {
 
 impl<'a> WrongPath<'a> {
     pub(super) fn find(used: &'a PathUse<'a>, kind: &'a Kind, root: &'a Schema) -> Option<Self> {
-        let (depth, parent, is_impossible) = match used.resolve(root) {
+        Self::of(used.path, used.resolve(root), kind, root)
+    }
+
+    pub(crate) fn of(written: &'a PathRef, leads: Resolution<'a>, kind: &'a Kind, root: &'a Schema) -> Option<Self> {
+        let (depth, parent, is_impossible) = match leads {
             Resolution::Undeclared { depth, parent } => (depth, parent, false),
             Resolution::Impossible { depth, parent } => (depth, parent, true),
             Resolution::Known(_) | Resolution::Free => return None,
         };
-        Some(Self { used, path: used.path.path()?, kind, root, depth, parent, is_impossible })
+        Some(Self { written, path: written.path()?, kind, root, depth, parent, is_impossible })
     }
 
     /// `outcome` completes "…, so".
-    pub(super) fn report<'c>(&self, cx: &'c mut Context<'_>, severity: Severity, outcome: &str) -> &'c mut Finding {
-        let (node, segment) = (&self.used.path.node, &self.path.segments[self.depth]);
+    pub(crate) fn report<'c>(&self, cx: &'c mut Context<'_>, severity: Severity, outcome: &str) -> &'c mut Finding {
+        let (node, segment) = (&self.written.node, &self.path.segments[self.depth]);
         let holder = self.path.prefix(self.depth);
         let problem = match &segment.step {
             _ if !self.is_impossible => format!("{} has no field `{}`", self.kind, self.path.prefix(self.depth + 1)),
@@ -72,14 +76,16 @@ impl<'a> WrongPath<'a> {
         let leads_somewhere =
             |path: &FieldPath| !path.steps().any(is_new_reference) && self.root.resolve(path, true).known().is_some();
         let Some(path) = self.rearranged().into_iter().find(leads_somewhere) else { return respelt };
-        let edit = cx.editor().set_string(&self.used.path.node, &path.to_string());
+        // A path inside an expression is only a part of its string.
+        let is_whole = FieldPath::parse(self.written.text()).as_ref() == Ok(self.path);
+        let edit = cx.editor().set_string(&self.written.node, &path.to_string()).filter(|_| is_whole);
         Some(Guess { text: path.to_string(), edit, is_typo: false, schema: self.root.resolve(&path, true).known() })
     }
 
     fn respelt(&self, cx: &Context<'_>) -> Option<Guess<'a>> {
         let segment = &self.path.segments[self.depth];
         let closest = spelling::closest(segment.step.field()?, self.parent.field_names())?;
-        let edit = cx.editor().replace_within(&self.used.path.node, segment.range, closest.name);
+        let edit = cx.editor().replace_within(&self.written.node, segment.range, closest.name);
         Some(Guess {
             text: closest.name.to_owned(),
             edit,

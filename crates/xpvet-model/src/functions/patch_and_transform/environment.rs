@@ -4,8 +4,8 @@ use xpvet_syntax::FieldPath;
 use xpvet_syntax::yaml::{Node, Value};
 
 use super::{Side, Site, overlay};
-use crate::functions::Function;
-use crate::{Key, Stage, View};
+use crate::functions::{Function, environment_configs};
+use crate::{Key, View};
 
 pub struct Environment {
     /// Objects that are merged into it.
@@ -23,7 +23,7 @@ impl Site<'_> {
             if stage.is_opaque() || stage.function == Function::ExtraResources {
                 return None;
             }
-            if let Some(selection) = selection(stage) {
+            if let Some(selection) = environment_configs::spec(stage) {
                 environment.load(view, selection)?;
             }
             let patches = stage.templates.iter().flat_map(|templates| templates.written_patches());
@@ -33,14 +33,6 @@ impl Site<'_> {
         }
         environment.layers.push(written);
         Some(environment)
-    }
-}
-
-/// The mapping with `environmentConfigs` and `defaultData`.
-fn selection<'a>(stage: &'a Stage<'_>) -> Option<&'a Node> {
-    match stage.step {
-        Some(step) => step.input()?.get("spec").filter(|_| stage.function == Function::EnvironmentConfigs),
-        None => stage.templates.as_ref()?.node.get("environment"),
     }
 }
 

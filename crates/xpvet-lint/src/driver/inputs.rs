@@ -1,0 +1,30 @@
+//! The input of a step, against its function's schema.
+
+use xpvet_model::functions::InputSchema;
+use xpvet_model::{Fit, Stage};
+use xpvet_schema::{Problem, validate};
+
+use super::objects;
+use crate::Severity;
+use crate::context::Context;
+use crate::rule::Check;
+use crate::subject::{Subject, Usage};
+
+pub(super) fn check(cx: &mut Context<'_>, stage: &Stage<'_>) {
+    let Some(node) = stage.input() else { return };
+    let subject = Subject { node, kind: None, usage: Usage::Input(stage), is_partial: false };
+    cx.agree(stage.input_schemas(cx.view), |cx, source| {
+        let Some(schema) = source.get() else { return };
+        let InputSchema::Published(kind, fit) = &source else { return objects::check_schema(cx, &subject, schema) };
+        let (subject, first) = (Subject { kind: Some(kind), ..subject }, cx.findings.len());
+        for violation in validate(node, schema) {
+            if matches!(violation.problem, Problem::UnknownField(_) | Problem::WrongType(_)) {
+                run!(cx, Violation(&subject, &violation));
+            }
+        }
+        for mut finding in cx.findings.split_off(first) {
+            finding.severity = finding.severity.min(Severity::Warning);
+            cx.findings.extend((finding.is_typo || *fit != Fit::Approximate).then_some(finding));
+        }
+    });
+}

@@ -1,0 +1,127 @@
+//! function-kcl. The program is not evaluated, but an object whose `apiVersion` and `kind` are spelt out shows a kind
+//! that the step may compose.
+
+use std::sync::LazyLock;
+
+use regex::{Match, Regex};
+use xpvet_syntax::Range;
+use xpvet_syntax::yaml::{Entry, Node, ScalarMap, Value};
+
+use crate::{Composed, Engine, SourceFile, TypeRef, View};
+
+/// Comments, strings, dotted names, comparisons, line ends and single characters.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let strings = r#"(?s:""".*?"""|'''.*?''')|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"#;
+    Regex::new(&format!(r"#.*|{strings}|[A-Za-z0-9_$.]+|[=!<>]=|[^ \t\r]")).expect("the pattern is valid")
+});
+
+/// An object inside a block with one of these keys is part of another: a wrapped manifest, or a reference.
+const KEYS_OF_A_HOLDER: [&str; 6] = ["apiVersion", "kind", "spec", "forProvider", "manifest", "requirements"];
+
+/// The program, unless `source` is the address of one.
+pub fn program(input: &Node) -> Option<&Node> {
+    input
+        .at(&["spec", "source"])
+        .filter(|source| source.as_text().is_some_and(|text| text.trim().contains([' ', '\n'])))
+}
+
+/// What the step may compose. Nothing is known of each but its kind, or its `base`.
+pub(crate) fn resources<'p>(view: &View<'p>, input: &Node, composite: Option<&TypeRef>) -> Vec<Composed<'p>> {
+    let composed = |name: Option<&Node>, body: Node| Composed::new(view.file, Engine::Function, name.cloned(), body);
+    match input.str_at(&["spec", "target"]) {
+        Some("PatchDesired" | "XR") => Vec::new(),
+        Some("PatchResources") => {
+            let based = |it: &Node| Some(composed(it.get("name"), it.get("base").filter(|it| it.is_map())?.clone()));
+            input.items_at(&["spec", "resources"]).iter().filter_map(based).collect()
+        }
+        _ => {
+            // Any other kind is as likely to be a manifest for another cluster.
+            let is_composed = |ty: &TypeRef| {
+                view.is_crossplane_api(&ty.group, &ty.kind) && composite.is_none_or(|it| !it.is(&ty.group, &ty.kind))
+            };
+            let objects = program(input).map(|program| objects(view.file, program)).unwrap_or_default();
+            let resources = objects.into_iter().map(|body| composed(None, body));
+            resources.filter(|resource| resource.type_ref.as_ref().is_some_and(is_composed)).collect()
+        }
+    }
+}
+
+fn objects(file: &SourceFile, program: &Node) -> Vec<Node> {
+    let map = ScalarMap::new(program, &file.text);
+    let entry = |key: &str, string: Match<'_>| {
+        let range = map.to_file(Range::new(string.start() + 1, string.end() - 1));
+        Entry { key: key.into(), node: Node::new(Value::Str(unquoted(string.as_str()).into()), range) }
+    };
+    let object = |(api_version, kind)| {
+        let entries = [entry("apiVersion", api_version), entry("kind", kind)];
+        let range = entries[1].node.range;
+        Node { is_open: true, ..Node::new(Value::Map(entries.into()), range) }
+    };
+    literal_types(program.as_text().unwrap_or_default()).into_iter().map(object).collect()
+}
+
+/// What is between a pair of brackets.
+struct Block<'t> {
+    /// Whether these are the arguments of a call, which may do anything with an object.
+    is_call: bool,
+    /// The first name of each key, with its value if that is a string and nothing more.
+    entries: Vec<(&'t str, Option<Match<'t>>)>,
+    /// How many types had been found when it opened.
+    found_before: usize,
+}
+
+impl<'t> Block<'t> {
+    fn has(&self, keys: &[&str]) -> bool {
+        self.entries.iter().any(|(key, _)| keys.contains(key))
+    }
+
+    /// A key that is set twice is set under conditions.
+    fn literal(&self, wanted: &str) -> Option<Match<'t>> {
+        let mut values = self.entries.iter().filter(|(key, _)| *key == wanted).map(|(_, value)| *value);
+        values.next().filter(|_| values.next().is_none())?
+    }
+}
+
+/// The `apiVersion` and `kind` of each outermost object, with their quotes.
+fn literal_types(program: &str) -> Vec<(Match<'_>, Match<'_>)> {
+    let tokens: Vec<Match<'_>> = TOKEN.find_iter(program).filter(|token| !token.as_str().starts_with('#')).collect();
+    let text = |at: usize| tokens.get(at).map_or("", Match::as_str);
+    let (mut found, mut open) = (Vec::new(), Vec::<Block<'_>>::new());
+    for at in 0..tokens.len() {
+        let previous = text(at.wrapping_sub(1));
+        match text(at) {
+            bracket @ ("{" | "[" | "(") => {
+                let is_call = bracket == "(" && previous.ends_with(char::is_alphanumeric);
+                open.push(Block { is_call, entries: Vec::new(), found_before: found.len() });
+            }
+            "}" | "]" | ")" => {
+                let Some(block) = open.pop() else { continue };
+                if block.is_call || block.has(&KEYS_OF_A_HOLDER) {
+                    found.truncate(block.found_before);
+                }
+                if !block.is_call && block.has(&["metadata", "spec"]) {
+                    found.extend(block.literal("apiVersion").zip(block.literal("kind")));
+                }
+            }
+            "=" | ":" => {
+                let is_literal = is_plain_string(text(at + 1)) && matches!(text(at + 2), "\n" | "," | "}");
+                let key = unquoted(previous).split('.').next().unwrap_or_default();
+                if let Some(block) = open.last_mut() {
+                    block.entries.push((key, is_literal.then(|| tokens[at + 1])));
+                }
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+fn is_plain_string(token: &str) -> bool {
+    let inside = unquoted(token);
+    let is_name = inside.chars().all(|character| character.is_ascii_alphanumeric() || "./-".contains(character));
+    !inside.is_empty() && inside.len() + 2 == token.len() && is_name
+}
+
+fn unquoted(token: &str) -> &str {
+    token.trim_matches(['"', '\''])
+}
