@@ -44,6 +44,8 @@ pub enum Place {
     Document,
     /// A file with this name, in a project that has no other.
     Alone(&'static str),
+    /// A project's only file, which had this text before.
+    Changed(&'static str),
 }
 
 /// What a rule looks at. The driver finds each of these once, and hands it to every rule that asks.

@@ -12,6 +12,7 @@ mod kind;
 mod kustomization;
 mod object;
 mod package;
+mod past;
 pub mod paths;
 mod pipeline;
 mod project;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use xpvet_packages::{Reference, SchemaStore};
 
 use crate::index::{Index, keys_of};
+use crate::past::Past;
 use crate::{Change, FilePath, Releases, SourceFile, View, paths};
 
 /// What the user says about the cluster, which the files cannot show.
@@ -24,6 +25,7 @@ pub struct Project {
     pub schemas: Arc<SchemaStore>,
     files: BTreeMap<FilePath, Arc<SourceFile>>,
     pub(crate) index: Index,
+    pub(crate) past: Option<Box<Past>>,
 }
 
 impl Project {

@@ -19,6 +19,8 @@ pub enum Error {
     Lock { path: PathBuf, cause: String },
     #[error("{0}")]
     Schemas(String),
+    #[error("cannot read the project as it was at `{revision}`: {cause}")]
+    Past { revision: String, cause: io::Error },
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
     #[error("{} changed after it was read, so it was left as it is", path.display())]

@@ -6,6 +6,7 @@
 mod error;
 mod fetch;
 mod needs;
+mod git;
 mod read;
 pub mod root;
 mod walk;

@@ -17,6 +17,13 @@ pub(crate) struct Skipped {
 }
 
 impl Skipped {
+    /// Whether a walk would leave out a file that is not on disk. `name` is its path from the root.
+    pub(crate) fn hides(&self, name: &str, path: &Path) -> bool {
+        name.rsplit('/').skip(1).any(|folder| folder.starts_with('.'))
+            || self.schemas.iter().any(|schemas| path.starts_with(schemas))
+            || self.excludes.matched_path_or_any_parents(path, false).is_ignore()
+    }
+
     fn holds(&self, entry: &DirEntry) -> bool {
         let is_folder = is_folder(entry);
         (is_folder && entry.file_name().as_encoded_bytes().starts_with(b"."))

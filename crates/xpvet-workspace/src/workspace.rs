@@ -12,7 +12,7 @@ use xpvet_packages::{Lock, SchemaStore};
 use xpvet_syntax::Range;
 
 use crate::walk::{self, Skipped};
-use crate::{Error, Needs, Unreadable, fetch, read_file, root};
+use crate::{Error, Needs, Unreadable, fetch, git, read_file, root};
 
 /// `XPVET_CACHE_DIR`, else a folder in the platform's cache.
 pub fn cache_dir() -> Option<PathBuf> {
@@ -92,6 +92,20 @@ impl Workspace {
         let mut project = Project::new(texts, self.config.settings.clone(), Arc::default());
         project.schemas = self.schemas_for(&Needs::of(&project));
         Loaded { project, unreadable }
+    }
+
+    /// Gives a project the state that it had at a git revision, to be compared with.
+    pub fn load_past(&self, project: &mut Project, revision: &str) -> Result<(), Error> {
+        let was_member = |name: &str| {
+            let path = self.root.join(name);
+            let is_reached =
+                || self.context.iter().any(|start| path.starts_with(start)) && !self.skipped.hides(name, &path);
+            (paths::is_manifest(name) || paths::is_template(name))
+                && (project.file(name).is_some() || (is_reached() && !path.exists()))
+        };
+        let texts = git::read_tree(&self.root, revision, was_member);
+        project.set_past(texts.map_err(|cause| Error::Past { revision: revision.to_owned(), cause })?);
+        Ok(())
     }
 
     /// The name and text that [`Self::load`] would now give the file at this absolute path, or `None` if it is no

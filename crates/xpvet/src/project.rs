@@ -21,6 +21,9 @@ pub struct Options {
     pub crossplane_version: Option<String>,
     /// Where schemas are kept once they are indexed. By default `XPVET_CACHE_DIR`, else the platform's cache folder.
     pub cache_dir: Option<PathBuf>,
+    /// A git revision, such as `origin/main`. The project as it was then is compared with, for changes that would hurt
+    /// what already runs. [`Project::from_memory`] ignores it.
+    pub since: Option<String>,
 }
 
 impl Options {
@@ -73,6 +76,9 @@ impl Project {
             model.set_file(Self::STREAM, stream);
             model.schemas = workspace.schemas_for(&Needs::of(&model));
             wanted.0.insert(Self::STREAM.into());
+        }
+        if let Some(revision) = &options.since {
+            workspace.load_past(&mut model, revision).map_err(Error::new)?;
         }
         let unreadable = unreadable.iter().filter(|(path, _)| wanted.holds(path));
         let unreadable = unreadable.map(|(path, cause)| cause.gap(path)).collect();

@@ -5,6 +5,7 @@ mod compositions;
 mod dependencies;
 mod functions;
 mod installed;
+mod history;
 mod objects;
 mod patches;
 mod syntax;
@@ -30,6 +31,7 @@ pub static GROUPS: &[Group] = &[
     Group { title: "Patches", rules: patches::RULES },
     Group { title: "Other functions", rules: functions::RULES },
     Group { title: "Packages and dependencies", rules: dependencies::RULES },
+    Group { title: "Changes, with `--since`", rules: history::RULES },
 ];
 
 pub fn all_rules() -> &'static [&'static Rule] {

@@ -15,8 +15,12 @@ fn fixture(place: Place, snippet: &str) -> Fixture {
         Place::Property => ("property", ""),
         Place::Document => ("file", "example.yaml"),
         Place::Alone(name) => ("file", name),
+        Place::Changed(before) => {
+            fixture.add("before", "example.yaml", before);
+            ("file", "example.yaml")
+        }
     };
-    if !matches!(place, Place::Alone(_)) {
+    if !matches!(place, Place::Alone(_) | Place::Changed(_)) {
         fixture.add("sample", "", "");
     }
     fixture.add(directive, argument, snippet);

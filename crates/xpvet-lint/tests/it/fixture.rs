@@ -19,6 +19,8 @@ pub(crate) struct Fixture {
     pub(crate) files: BTreeMap<String, String>,
     schemas: BTreeMap<String, String>,
     settings: Settings,
+    /// The files of the earlier state, if there is one.
+    past: Option<BTreeMap<String, String>>,
 }
 
 #[derive(Debug)]
@@ -52,6 +54,8 @@ impl Fixture {
         match directive {
             "file" => drop(self.files.insert(argument.to_owned(), body)),
             "schemas" => drop(self.schemas.insert(argument.to_owned(), body)),
+            "before" => drop(self.past.get_or_insert_default().insert(argument.to_owned(), body)),
+            "commit" => self.past = Some(self.files.clone()),
             "crossplane" => self.settings.releases = Some(argument.parse().unwrap()),
             "provided-package" => self.settings.provided_packages.push(Reference::parse(argument).unwrap()),
             "provided-group" => self.settings.provided_groups.push(argument.to_owned()),
@@ -118,8 +122,12 @@ impl Fixture {
             fs::write(folder.path().join(name), text).unwrap();
         }
         let store = SchemaStore::open(&[folder.path().to_owned()], None).unwrap();
-        let texts = self.files.iter().map(|(path, text)| (path.as_str().into(), text.clone())).collect();
-        Loaded { project: Project::new(texts, self.settings.clone(), Arc::new(store)), _schemas: folder }
+        let texts = |files: &BTreeMap<String, String>| {
+            files.iter().map(|(path, text)| (path.as_str().into(), text.clone())).collect()
+        };
+        let mut project = Project::new(texts(&self.files), self.settings.clone(), Arc::new(store));
+        self.past.iter().for_each(|past| project.set_past(texts(past)));
+        Loaded { project, _schemas: folder }
     }
 }
 

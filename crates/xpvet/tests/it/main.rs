@@ -9,3 +9,4 @@ mod formats;
 mod registry;
 mod render;
 mod sandbox;
+mod since;

@@ -28,6 +28,9 @@ pub(crate) struct Arguments {
     /// The release to judge by, such as `2` or `1.20` [default: inferred]
     #[arg(long, value_name = "VERSION")]
     crossplane_version: Option<String>,
+    /// Also find changes since this git revision that would hurt what already runs
+    #[arg(long, value_name = "GIT-REF")]
+    since: Option<String>,
     /// How to print findings
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -103,6 +106,7 @@ fn load(arguments: &Arguments) -> Result<Project, Box<dyn Error>> {
     options.root.clone_from(&arguments.root);
     options.schemas.clone_from(&arguments.schemas);
     options.crossplane_version.clone_from(&arguments.crossplane_version);
+    options.since.clone_from(&arguments.since);
     let fetch_for = |paths: &[PathBuf], stream: Option<&str>| -> Result<(), Box<dyn Error>> {
         if arguments.fetch {
             let releases = arguments.crossplane_version.as_deref().map(str::parse).transpose()?;

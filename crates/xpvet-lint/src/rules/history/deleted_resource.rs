@@ -1,0 +1,105 @@
+use rustc_hash::FxHashSet;
+use xpvet_model::{Composed, Pipeline};
+
+use crate::rules::prelude::*;
+
+macro_rules! composing {
+    ($name:literal) => {
+        concat!(
+            composition!("resources:"),
+            "\n    - name: ",
+            $name,
+            "\n      base: {apiVersion: sqs.aws.upbound.io/v1beta1, kind: Queue}"
+        )
+    };
+}
+
+pub(super) static RULE: Rule = Rule {
+    name: "deleted-resource",
+    severity: Severity::Warning,
+    summary: "A composed resource that was renamed or removed, which deletes it",
+    explanation: "\
+Crossplane pairs a live resource with its template by name. When the name is gone, it deletes the resource of every
+composite that follows the Composition's latest revision, and the provider deletes the database or bucket behind it. A
+renamed resource is deleted, and made anew without its data.
+
+It is an info if the resource had `deletionPolicy: Orphan`, or `managementPolicies` without `Delete`. Nothing is reported
+if a step that xpvet cannot read may still make the resource.",
+    example: Example {
+        place: Place::Changed(composing!("queue")),
+        bad: composing!("main-queue"),
+        good: composing!("queue # the main one"),
+    },
+    checks: &[Check::Pipeline(|cx, new| super::compare_pipelines(cx, new, |cx, old| check(cx, old, new)))],
+};
+
+fn check(cx: &mut Context<'_>, old: &Pipeline<'_>, new: &Pipeline<'_>) {
+    let (before, now) = (names(old), names(new));
+    let Some(spec) = new.composition.map(|composition| &composition.spec) else { return };
+    let (unnamed, mut added): (Vec<_>, Vec<_>) = new
+        .resources
+        .iter()
+        .filter(|resource| resource.name().is_none_or(|name| !before.contains(name)))
+        .partition(|resource| resource.name().is_none());
+    let mut seen = FxHashSet::default();
+    let mut gone: Vec<(&str, &Composed<'_>)> =
+        old.resources.iter().filter_map(|resource| Some((resource.name()?, resource))).collect();
+    gone.retain(|&(name, was)| {
+        let may_be_it = |other: &&Composed<'_>| other.type_ref.is_none() || is_same_kind(was, other);
+        !now.contains(name) && seen.insert(name) && !unnamed.iter().any(may_be_it)
+    });
+    if new.is_open() && !gone.is_empty() {
+        let name = new.object.name().unwrap_or("a Composition");
+        return cx.unchecked("resources that may be gone", name, "compare the output of `crossplane render`");
+    }
+    let mut removed = Vec::new();
+    for (name, was) in gone {
+        let successor = added.iter().position(|other| is_same_kind(was, other)).map(|position| added.remove(position));
+        match successor.and_then(|successor| Some((successor.file, successor.name.as_ref()?))) {
+            Some((file, node)) => {
+                let (severity, outcome) = outcome(is_kept(was));
+                let new_name = wording::value(node);
+                let message =
+                    format!("`{name}` is gone and {new_name} is new, so Crossplane deletes `{name}`{outcome}");
+                let finding = cx.report(severity, node.range, message);
+                finding.help(format!("if it is the same resource, keep the name `{name}`")).span =
+                    file.span(node.range);
+            }
+            None => removed.push((name, is_kept(was))),
+        }
+    }
+    if !removed.is_empty() {
+        let are_kept = removed.iter().all(|(_, is_kept)| *is_kept);
+        let names = removed.iter().filter(|(_, is_kept)| *is_kept == are_kept).map(|(name, _)| name);
+        let (names, (severity, outcome)) = (wording::list(names, "and"), outcome(are_kept));
+        let place = spec.get("pipeline").or_else(|| spec.get("resources")).unwrap_or(spec).head;
+        let finding =
+            cx.report(severity, place, format!("Crossplane deletes {names}, no longer composed here{outcome}"));
+        if !are_kept {
+            finding.help("to keep a cloud resource, first release a revision that orphans it");
+        }
+    }
+}
+
+fn names<'a>(pipeline: &'a Pipeline<'_>) -> FxHashSet<&'a str> {
+    pipeline.resources.iter().filter_map(Composed::name).collect()
+}
+
+fn is_same_kind(one: &Composed<'_>, other: &Composed<'_>) -> bool {
+    one.type_ref.as_ref().zip(other.type_ref.as_ref()).is_some_and(|(one, other)| one.kind == other.kind)
+}
+
+/// Whether the provider leaves the external resource alone.
+fn is_kept(resource: &Composed<'_>) -> bool {
+    let policies = resource.body.at(&["spec", "managementPolicies"]).filter(|policies| policies.is_fully_known());
+    let may_delete = |policy: &Node| matches!(policy.as_str(), Some("*" | "Delete"));
+    resource.body.str_at(&["spec", "deletionPolicy"]) == Some("Orphan")
+        || policies.is_some_and(|policies| !policies.items().iter().any(may_delete))
+}
+
+fn outcome(is_kept: bool) -> (Severity, &'static str) {
+    match is_kept {
+        true => (Severity::Info, ", but leaves what is in the cloud"),
+        false => (Severity::Warning, ", along with whatever it manages"),
+    }
+}
