@@ -2,6 +2,7 @@
 //!
 //! Internal to xpvet. Knows nothing of output formats, and does no I/O.
 
+pub mod cluster_errors;
 pub mod config;
 mod context;
 mod driver;

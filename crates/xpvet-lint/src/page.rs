@@ -13,6 +13,7 @@ pub fn of_rule(rule: &Rule) -> String {
         Place::Property => "Among the `properties` of an XRD's schema".to_owned(),
         Place::Document => "In any file of the project".to_owned(),
         Place::Alone(file) => format!("In `{file}`"),
+        Place::OnV2(file) => format!("In `{file}`, with `--crossplane-version 2`"),
         Place::Changed(before) => format!("Where a file was\n\n```yaml\n{before}\n```\n\nat the commit of `--since`"),
     };
     let (bad, good) = (example.bad.trim_end(), example.good.trim_end());

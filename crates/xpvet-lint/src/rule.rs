@@ -44,6 +44,8 @@ pub enum Place {
     Document,
     /// A file with this name, in a project that has no other.
     Alone(&'static str),
+    /// The same, under `--crossplane-version 2`.
+    OnV2(&'static str),
     /// A project's only file, which had this text before.
     Changed(&'static str),
 }
@@ -78,6 +80,8 @@ pub(crate) enum Check {
     PathInto(fn(&mut Context<'_>, &PathUse<'_>, &Kind, &Schema)),
     /// The value of a patch on its way from source to target.
     Flow(fn(&mut Context<'_>, &Flow<'_>)),
+    /// A Composition or an Operation after every other check, with the position of the first finding on it.
+    Reviewed(fn(&mut Context<'_>, &Pipeline<'_>, usize)),
 }
 
 impl PartialEq for Rule {

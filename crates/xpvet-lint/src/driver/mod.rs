@@ -18,7 +18,7 @@ mod pipelines;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use xpvet_model::{Role, View};
+use xpvet_model::{Object, Role, View};
 
 use crate::context::Context;
 use crate::rule::Check;
@@ -41,6 +41,7 @@ pub fn check_file<'a>(view: &'a View<'a>) -> FileReport {
     run!(cx, File());
     for object in view.file.objects.iter().filter(|object| view.concerns_crossplane(object)) {
         objects += 1;
+        let first = cx.findings.len();
         objects::check(&mut cx, object);
         if view.is_patch(view.file) {
             continue;
@@ -50,9 +51,19 @@ pub fn check_file<'a>(view: &'a View<'a>) -> FileReport {
         }
         if let Some(pipeline) = view.pipeline(object) {
             pipelines::check(&mut cx, &pipeline);
+            run!(cx, Reviewed(&pipeline, first));
         }
     }
     FileReport { findings: one_per_mistake(cx.findings), gaps: cx.gaps, objects }
+}
+
+/// What the rules would say of the steps of a Composition that stood in the view's file, but does not.
+pub(crate) fn check_draft(view: &View<'_>, object: &Object) -> Vec<Finding> {
+    let own = view.project.view(view.file).recording();
+    let mut cx = Context::new(&own);
+    own.pipeline(object).iter().for_each(|pipeline| pipelines::check(&mut cx, pipeline));
+    view.take_record_of(&own);
+    one_per_mistake(cx.findings)
 }
 
 /// A patch set or an anchor is checked at each use, and a schema often refuses what a rule has a better word for.

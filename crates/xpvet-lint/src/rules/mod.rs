@@ -9,6 +9,7 @@ mod history;
 mod objects;
 mod patches;
 mod syntax;
+mod upgrade;
 mod xrds;
 
 use std::sync::LazyLock;
@@ -31,6 +32,7 @@ pub static GROUPS: &[Group] = &[
     Group { title: "Patches", rules: patches::RULES },
     Group { title: "Other functions", rules: functions::RULES },
     Group { title: "Packages and dependencies", rules: dependencies::RULES },
+    Group { title: "Moving to Crossplane 2", rules: upgrade::RULES },
     Group { title: "Changes, with `--since`", rules: history::RULES },
 ];
 

@@ -15,12 +15,16 @@ fn fixture(place: Place, snippet: &str) -> Fixture {
         Place::Property => ("property", ""),
         Place::Document => ("file", "example.yaml"),
         Place::Alone(name) => ("file", name),
+        Place::OnV2(name) => {
+            fixture.add("crossplane", "2", "");
+            ("file", name)
+        }
         Place::Changed(before) => {
             fixture.add("before", "example.yaml", before);
             ("file", "example.yaml")
         }
     };
-    if !matches!(place, Place::Alone(_) | Place::Changed(_)) {
+    if !matches!(place, Place::Alone(_) | Place::OnV2(_) | Place::Changed(_)) {
         fixture.add("sample", "", "");
     }
     fixture.add(directive, argument, snippet);

@@ -1,4 +1,6 @@
 mod cases;
+mod cluster_errors;
+mod conversion;
 mod examples;
 mod fixture;
 mod laws;

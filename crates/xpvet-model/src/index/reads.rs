@@ -31,6 +31,10 @@ impl Reads {
         self.questions.insert((key.clone(), folder.into(), interest));
     }
 
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.questions.extend(other.questions);
+    }
+
     pub fn are_affected_by(&self, change: &Change) -> bool {
         self.questions.iter().filter(|(_, folder, _)| paths::is_inside(&change.path, folder)).any(
             |(key, _, interest)| {

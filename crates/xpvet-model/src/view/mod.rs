@@ -62,6 +62,13 @@ impl<'p> View<'p> {
         answer
     }
 
+    /// Makes what another view was asked a part of this one's record.
+    pub fn take_record_of(&self, other: &View<'_>) {
+        if let Some((own, other)) = self.reads.borrow_mut().as_mut().zip(other.reads.take()) {
+            own.merge(other);
+        }
+    }
+
     fn record(&self, key: &Key, folder: &str, interest: Interest) {
         if let Some(reads) = self.reads.borrow_mut().as_mut() {
             reads.record(key, folder, interest);

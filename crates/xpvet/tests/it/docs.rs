@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use xpvet_lint::{Config, all_rules, page};
+use xpvet_lint::{Config, all_rules, cluster_errors, page};
 
 use crate::sandbox::repository;
 
 #[test]
 fn the_rules_pages_are_current() {
     let mut pages = BTreeMap::from([(repository("docs/rules.md"), Some(page::index()))]);
+    pages.insert(repository("docs/cluster-errors.md"), Some(cluster_errors::page()));
     pages.extend(fs::read_dir(repository("docs/rules")).into_iter().flatten().map(|old| (old.unwrap().path(), None)));
     for rule in all_rules() {
         pages.insert(repository(&format!("docs/rules/{}.md", rule.name)), Some(page::of_rule(rule)));

@@ -13,8 +13,8 @@ pub(super) static RULE: Rule = Rule {
 | `mode: Resources` | needs at least one resource, and ignores `pipeline` | refused |
 | `mode: Pipeline` | needs at least one step, and ignores `resources` and `patchSets` | needs a step, and has neither field |
 
-In a pipeline, `resources` and `patchSets` belong in the `input` of a function-patch-and-transform step. The 1.20 CLI
-rewrites a native Composition with `crossplane beta convert pipeline-composition`.",
+In a pipeline, `resources` and `patchSets` belong in the `input` of a function-patch-and-transform step. Under
+`--crossplane-version 2`, the unsafe fix [converts](../upgrades.md) a native Composition.",
     example: Example {
         place: Place::Document,
         bad: composition!("XDatabase", "mode: Resources", "pipeline:", step!()),

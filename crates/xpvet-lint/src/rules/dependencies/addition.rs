@@ -8,18 +8,18 @@ use super::declaration::{is_before_major, publisher};
 use crate::rules::prelude::*;
 
 /// A package that is missing.
-pub(super) struct Wanted<'a> {
-    pub(super) id: &'a PackageId,
+pub(crate) struct Wanted<'a> {
+    pub(crate) id: &'a PackageId,
     /// The name by which a step calls it.
-    pub(super) name: Option<&'a str>,
+    pub(crate) name: Option<&'a str>,
     /// Whether it must serve a `.m.` group.
-    pub(super) is_namespaced: bool,
+    pub(crate) is_namespaced: bool,
 }
 
-pub(super) struct Addition {
-    source: String,
-    file: FilePath,
-    edit: Option<Edit>,
+pub(crate) struct Addition {
+    pub(crate) source: String,
+    pub(crate) file: FilePath,
+    pub(crate) edit: Option<Edit>,
 }
 
 impl Addition {
@@ -32,7 +32,7 @@ impl Addition {
 
 impl Wanted<'_> {
     /// Into the file's own package, else beside the nearest declaration of its family, of its kind, or of any.
-    pub(super) fn addition(&self, view: &View<'_>) -> Option<Addition> {
+    pub(crate) fn addition(&self, view: &View<'_>) -> Option<Addition> {
         let is_home = |found: &Found<'_>| {
             found.object.as_install().is_some_and(|install| !install.is_for_render)
                 || found.object.as_package().is_some_and(|package| package.is_configuration())

@@ -1,4 +1,4 @@
-mod addition;
+pub(super) mod addition;
 mod declaration;
 mod duplicate_package;
 mod forbidden_package_content;

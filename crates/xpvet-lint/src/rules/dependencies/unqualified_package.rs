@@ -36,6 +36,10 @@ spec:
     checks: &[Check::Object(check)],
 };
 
+const FORMER_DEFAULTS: &str =
+    "write its registry, which was Docker Hub up to 1.14, `xpkg.upbound.io` up to 1.19, and then `xpkg.crossplane.io`";
+const NEW_SOURCE: &str = "so a cluster that has it takes it for another package (see `xpvet explain moved-package`)";
+
 fn check(cx: &mut Context<'_>, object: &Object) {
     for dependency in effective(cx, object) {
         if let Some(reference) = dependency.literal().filter(|_| cx.view.releases().is_v2()) {
@@ -61,6 +65,9 @@ fn check_reference(cx: &mut Context<'_>, dependency: &Dependency, reference: &Re
     let finding = cx.error(dependency.source.range, message);
     if let Some(mended) = mended {
         finding.suggest(&mended, editor.set_string(&dependency.source, &mended));
+    }
+    if reference.registry.is_none() {
+        finding.help(format!("{FORMER_DEFAULTS}; that changes the package's source, {NEW_SOURCE}"));
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) enum Command {
     Check(check::Arguments),
     /// Download the schemas of the project's packages, for `check` to use offline
     Fetch(fetch::Arguments),
-    /// Show a rule's page, or list the rules
+    /// Explain a rule, or an error message from a cluster
     Explain(explain::Arguments),
     /// Print what a Composition makes of a composite or a claim, without Docker
     Render(Box<render::Arguments>),

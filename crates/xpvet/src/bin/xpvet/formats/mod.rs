@@ -52,7 +52,10 @@ pub(crate) struct Names {
 
 impl Names {
     pub(crate) fn new(project: &Project) -> Self {
-        let root = project.root().map(PathBuf::from).unwrap_or_default();
+        Self::under(project.root().map(PathBuf::from).unwrap_or_default())
+    }
+
+    pub(crate) fn under(root: PathBuf) -> Self {
         Self { root, working_directory: fs::canonicalize(".").unwrap_or_default() }
     }
 

@@ -1,0 +1,88 @@
+//! Finds known messages in pasted text, which may have been wrapped, quoted and escaped on its way.
+
+use std::ops::Range;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+use super::{ClusterError, topics};
+
+/// The most text that a `…` stands for. With no limit it would join two messages.
+const MAX_GAP: usize = 400;
+/// A log repeats one message without end.
+const MAX_MATCHES: usize = 200;
+
+#[derive(Debug)]
+pub struct Recognised {
+    pub error: &'static ClusterError,
+    /// The pattern that matched first.
+    pub pattern: &'static str,
+    /// The kinds, fields or packages that the messages name.
+    pub subjects: Vec<String>,
+}
+
+struct Match {
+    error: &'static ClusterError,
+    pattern: &'static str,
+    range: Range<usize>,
+    subject: Option<String>,
+}
+
+/// Each known error once, in the order of the text.
+pub fn recognise(pasted: &str) -> Vec<Recognised> {
+    let text = normalise(pasted);
+    let mut matches = Vec::new();
+    for error in topics().iter().flat_map(|topic| &topic.error) {
+        for pattern in &error.says {
+            for found in compile(pattern).captures_iter(text.as_bytes()).take(MAX_MATCHES) {
+                let subject = found.get(1).map(|name| String::from_utf8_lossy(name.as_bytes()).replace('\n', ""));
+                matches.push(Match { error, pattern, range: found.get_match().range(), subject });
+            }
+        }
+    }
+    matches.sort_by_key(|found| (found.range.start, std::cmp::Reverse(found.range.end)));
+    if matches.iter().any(|found| !found.error.is_general) {
+        matches.retain(|found| !found.error.is_general);
+    }
+    let mut recognised: Vec<Recognised> = Vec::new();
+    let mut covered = 0;
+    for Match { error, pattern, range, subject } in matches {
+        // A longer message that ends in the same words knows more.
+        if range.end == covered {
+            continue;
+        }
+        covered = range.end;
+        let known = match recognised.iter().position(|known| std::ptr::eq(known.error, error)) {
+            Some(position) => &mut recognised[position],
+            None => recognised.push_mut(Recognised { error, pattern, subjects: Vec::new() }),
+        };
+        let subject = subject.filter(|subject| !subject.is_empty() && !known.subjects.contains(subject));
+        known.subjects.extend(subject);
+    }
+    recognised
+}
+
+/// Drops quotes and escapes. White space becomes one space or, if it holds a line break, one line feed.
+fn normalise(text: &str) -> String {
+    let unquoted = text.replace("\\n", "\n").replace(['"', '\'', '`', '\\'], "");
+    let lines = unquoted.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// A line may break between any two characters.
+fn compile(pattern: &str) -> Regex {
+    const NAME: &str = r"[\w./:@\[\]-]";
+    let mut source = String::new();
+    let pattern = normalise(pattern).replace("{}", "\0").replace(" … ", "…");
+    for (at, character) in pattern.char_indices() {
+        match character {
+            // At either end, nothing shows whether the name goes on in the next line.
+            '\0' if at == 0 || at + 1 == pattern.len() => source += &format!("\n?({NAME}*)"),
+            '\0' => source += &format!("((?:\n?{NAME})+?)"),
+            '…' => source += &format!("(?s:.){{0,{MAX_GAP}}}?"),
+            ' ' if at + 2 == pattern.len() && pattern.ends_with('\0') => source += r"(?:\s|$)",
+            ' ' => source += r"\s",
+            _ => source += &format!("\n?{}", regex::escape(character.encode_utf8(&mut [0; 4]))),
+        }
+    }
+    RegexBuilder::new(&source).unicode(false).case_insensitive(true).build().expect("a test compiles every pattern")
+}
