@@ -39,6 +39,12 @@ pub fn check(project: &Project, config: &Config, is_wanted: impl Fn(&str) -> boo
         outcome.findings.extend(findings);
         report.gaps.into_iter().for_each(|gap| *outcome.gaps.entry(gap).or_default() += 1);
     }
+    let gone = project.gone().iter().filter(|(path, _)| is_wanted(path)).map(|(_, name)| Gap {
+        reason: "gone from the project",
+        subject: name.clone(),
+        remedy: "make sure that no composite uses it, or that another package now holds it",
+    });
+    outcome.gaps.extend(gone.map(|gap| (gap, 1)));
     outcome
 }
 

@@ -10,23 +10,23 @@ use crate::{FilePath, Found, Object, Project, Role, View};
 enum Identity {
     /// The group, the kind and `metadata.name`.
     Named(SmolStr, SmolStr, SmolStr),
-    /// An XRD's name changes with its group or plural, so its composite's kind is a second clue.
-    Composite(SmolStr),
+    /// An XRD's name changes with its group or plural, so the kinds that it defines are further clues.
+    Defines(SmolStr),
     /// A package file's name means nothing to a cluster, so its place is a second clue.
     PackageAt(FilePath),
 }
 
 /// The best first. Only the objects that a cluster keeps state for have any.
 fn identities(path: &FilePath, object: &Object) -> Vec<Identity> {
-    let clue = match &object.role {
-        Role::Xrd(xrd) => xrd.composite.as_ref().map(|composite| Identity::Composite(composite.kind.clone())),
-        Role::Package(_) => Some(Identity::PackageAt(path.clone())),
-        Role::Composition(_) | Role::Install(_) => None,
+    let clues = match &object.role {
+        Role::Xrd(xrd) => xrd.definitions().map(|defined| Identity::Defines(defined.kind.clone())).collect(),
+        Role::Package(_) => vec![Identity::PackageAt(path.clone())],
+        Role::Composition(_) | Role::Install(_) => Vec::new(),
         _ => return Vec::new(),
     };
     let named = object.type_ref.as_ref().zip(object.name());
     let named = named.map(|(ty, name)| Identity::Named(ty.group.clone(), ty.kind.clone(), name.into()));
-    named.into_iter().chain(clue).collect()
+    named.into_iter().chain(clues).collect()
 }
 
 /// A file, and a position among its objects.
@@ -37,6 +37,8 @@ pub(crate) struct Past {
     in_file: FxHashMap<(FilePath, Identity), Places>,
     /// The objects that are no longer in their file under their name.
     departed: FxHashMap<Identity, Places>,
+    /// The XRDs and Compositions whose name nothing has now.
+    gone: Vec<(FilePath, String)>,
 }
 
 impl Project {
@@ -50,6 +52,7 @@ impl Project {
         }
         let anywhere: FxHashSet<&Identity> = present.iter().map(|(_, name)| name).collect();
         let (mut in_file, mut departed) = (FxHashMap::<_, Places>::default(), FxHashMap::<_, Places>::default());
+        let mut gone = Vec::new();
         for file in project.files().filter(|file| !project.view(file).is_patch(file)) {
             for (position, object) in file.objects.iter().enumerate() {
                 let mut identities = identities(&file.path, object);
@@ -57,6 +60,10 @@ impl Project {
                 // An object that lives on under its name was not renamed.
                 if anywhere.contains(&name) {
                     identities.truncate(1);
+                } else if let (Role::Xrd(_) | Role::Composition(_), Identity::Named(_, kind, name)) =
+                    (&object.role, &name)
+                {
+                    gone.push((file.path.clone(), format!("{kind} {name}")));
                 }
                 let has_stayed = present.contains(&(file.path.clone(), name));
                 for identity in identities {
@@ -68,7 +75,12 @@ impl Project {
                 }
             }
         }
-        self.past = Some(Box::new(Past { project, in_file, departed }));
+        self.past = Some(Box::new(Past { project, in_file, departed, gone }));
+    }
+
+    /// The XRDs and Compositions of the past whose name nothing has now, each with the file that it was in.
+    pub fn gone(&self) -> &[(FilePath, String)] {
+        self.past.as_ref().map_or(&[], |past| &past.gone)
     }
 }
 

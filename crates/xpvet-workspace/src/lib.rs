@@ -5,8 +5,8 @@
 
 mod error;
 mod fetch;
-mod needs;
 mod git;
+mod needs;
 mod read;
 pub mod root;
 mod walk;

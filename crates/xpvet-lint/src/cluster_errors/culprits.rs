@@ -33,7 +33,9 @@ fn is_cause(project: &Project, finding: &Finding, Recognised { error, subjects, 
     let Some(file) = project.file(&finding.span.file) else { return false };
     let flagged = finding.span.range.slice(&file.text);
     let is_about = |subject: &String| {
-        let is_named = [flagged, &finding.message].iter().any(|text| has_name(text, subject));
+        let is_named = [flagged, &finding.message].iter().any(|text| has_name(text, subject))
+            // The server names an item of a list by its keys, and a patch by its index or by `*`.
+            || subject.rsplit_once(']').is_some_and(|(_, rest)| rest.rsplit('.').next() == Some(flagged));
         // A missing provider is reported once, for whichever of its kinds comes first.
         is_named || (!error.named_at.is_empty() && is_beside(file, finding, &error.named_at, subject))
     };

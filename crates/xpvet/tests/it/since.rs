@@ -57,6 +57,14 @@ fn what_was_excluded_or_hidden_is_no_past() {
 }
 
 #[test]
+fn an_object_that_is_gone_is_listed() {
+    let sandbox = Sandbox::new();
+    commit(&sandbox);
+    fs::remove_file(sandbox.path("composition.yaml")).unwrap();
+    sandbox.run("check --since HEAD").assert_prints("Not checked (gone from the project): Composition database-aws;");
+}
+
+#[test]
 fn a_past_that_cannot_be_read_fails_the_run() {
     let sandbox = Sandbox::new();
     commit(&sandbox);

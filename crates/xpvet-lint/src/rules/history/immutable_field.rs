@@ -14,9 +14,9 @@ The API server refuses the update with `Value is immutable`, and a package that 
 | XRD | `group`, `names`, `scope`, and `claimNames` and `enforcedCompositionRef` once they are set |
 | Composition | `compositeTypeRef` |
 
-Changing only an XRD's `apiVersion` from `v1` to `v2` changes its scope, because the default differs. A new `group` or
-`plural` also changes the XRD's name. That is accepted as a second XRD, and is a warning: the composites stay with the
-first, and are deleted with it.
+Two changes are warnings, because the cluster may accept them. Changing only an XRD's `apiVersion` from `v1` to `v2`
+changes its default scope, which then holds in new clusters but not in existing ones. A new `group` or `plural` also
+changes the XRD's name, which makes a second XRD: the composites stay with the first, and are deleted with it.
 
 Before Crossplane 1.17, only an XRD's group, kinds and plurals were fixed.",
     example: Example {
@@ -57,11 +57,19 @@ fn check_xrd(cx: &mut Context<'_>, old: &Xrd, new: &Xrd) {
     if is_strict {
         check_field(cx, was, now, &["enforcedCompositionRef", "name"], "change the enforced Composition itself");
     }
-    let written = now.get("scope").or_else(|| new.node.get("apiVersion"));
     let is_known = [was, now].iter().all(|spec| spec.get("scope").is_none_or(|scope| !scope.is_unknown()));
-    if let Some(written) = written.filter(|_| is_known && old.scope != new.scope) {
-        let (old, new) = (scope_name(old.scope), scope_name(new.scope));
-        cx.error(written.range, format!("the scope was `{old}` and is now `{new}`, {REFUSAL}")).help(NEW_XRD);
+    if is_known && old.scope != new.scope {
+        check_scope(cx, scope_name(old.scope), new);
+    }
+}
+
+fn check_scope(cx: &mut Context<'_>, was: &str, new: &Xrd) {
+    let now = scope_name(new.scope);
+    if let Some(written) = new.spec(&["scope"]) {
+        cx.error(written.range, format!("the scope was `{was}` and is now `{now}`, {REFUSAL}")).help(NEW_XRD);
+    } else if let Some(api_version) = new.node.get("apiVersion") {
+        let message = format!("the scope now defaults to `{now}`, but a cluster that has this XRD stays at `{was}`");
+        cx.warning(api_version.range, message).help(NEW_XRD);
     }
 }
 

@@ -1,6 +1,7 @@
 use xpvet_model::Engine;
 use xpvet_model::functions::patch_and_transform::{Patch, Site, StringOperation, Templates};
 use xpvet_syntax::edit;
+use xpvet_syntax::yaml::Style;
 
 use crate::rules::prelude::*;
 
@@ -112,7 +113,11 @@ fn check_merge_options(cx: &mut Context<'_>, site: Site<'_>, policy: &Node, opti
     let append = if options.is_true("appendSlice") { "AppendArrays" } else { "" };
     let replacement = format!("toFieldPath: {force}MergeObjects{append}");
     let is_available = policy.get("toFieldPath").is_none() && !site.stage.is_before(5);
-    let edit = cx.editor().replace_entry(policy, options, &replacement).filter(|_| is_available);
+    let extent = options.head.cover(options.range);
+    let is_in_braces =
+        policy.style == Style::Flow && !options.is_alias && !extent.slice(&cx.file.text).contains(['#', '&']);
+    let in_braces = is_in_braces.then(|| edit::Edit::replace(extent, &replacement));
+    let edit = cx.editor().replace_entry(policy, options, &replacement).or(in_braces).filter(|_| is_available);
     let (severity, outcome) = match site.stage.ignores_unknown_input() {
         true => (Severity::Warning, "this version ignores it, and overwrites"),
         false => (Severity::Error, "the step fails with `cannot get Function input`"),

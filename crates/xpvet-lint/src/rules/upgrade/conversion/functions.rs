@@ -2,7 +2,7 @@
 
 use xpvet_model::functions::Function;
 use xpvet_model::{Declared, View};
-use xpvet_packages::{PackageId, Reference, catalog};
+use xpvet_packages::{PackageId, Reference, Version, catalog};
 
 use crate::FileEdit;
 use crate::rules::dependencies::addition::Wanted;
@@ -12,6 +12,8 @@ pub(super) struct Callees {
     pub(super) patch_and_transform: String,
     /// `None` unless the Composition loads an environment.
     pub(super) environment_configs: Option<String>,
+    /// The version of function-patch-and-transform that the project pins, if a newer one is known.
+    pub(super) old_pin: Option<String>,
     pub(super) additions: Vec<FileEdit>,
     /// The functions that the project has no place to declare.
     pub(super) undeclared: Vec<Function>,
@@ -31,7 +33,11 @@ impl Callees {
         let Some(id) = id else { return plain.to_owned() };
         let is_packaged = view.configurations().next().is_some();
         let declared = if is_packaged { view.installed_with_package() } else { view.declarations_of(&id) };
-        if let Some(name) = declared.iter().find_map(|declared| name_of(declared, &id)) {
+        if let Some((name, pin)) = declared.iter().find_map(|it| Some((name_of(it, &id)?, &it.dependency.pin))) {
+            let newest = id.suggested_tag(true).and_then(Version::parse);
+            if function == Function::PatchAndTransform && !pin.admits(newest.as_ref()) {
+                self.old_pin = Some(pin.to_string());
+            }
             return name.to_owned();
         }
         if view.is_provided(&id) {

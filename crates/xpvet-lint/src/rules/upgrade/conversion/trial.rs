@@ -46,17 +46,22 @@ pub(super) fn run(
         }
         match found.fixes.first().filter(|_| found.rule.name == "native-habit") {
             Some(fix) => trial.edits.extend(fix.edits.iter().map(|it| it.edit.clone())),
-            None if found.severity > was => {
-                trial.blockers.push(Blocker {
-                    range,
-                    reason: format!("in a pipeline, {}", found.message),
-                    help: found.help,
-                });
-            }
+            None if found.severity > was => trial.blockers.push(blocker(found, callees)),
             None => {}
         }
     }
     trial
+}
+
+fn blocker(found: Finding, callees: &Callees) -> Blocker {
+    let range = found.span.range;
+    match callees.old_pin.as_ref().filter(|_| matches!(found.rule.name, "native-habit" | "function-too-old")) {
+        Some(pin) => {
+            let reason = format!("the project pins the function to {pin}, and {}", found.message);
+            Blocker::new(range, reason, "upgrade function-patch-and-transform first")
+        }
+        None => Blocker { range, reason: format!("in a pipeline, {}", found.message), help: found.help },
+    }
 }
 
 fn draft(object: &Object, native: &Composition, callees: &Callees) -> Object {
