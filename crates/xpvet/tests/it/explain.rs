@@ -12,6 +12,7 @@ fn explain_prints_a_page_a_list_or_a_suggestion() {
 fn an_error_gets_its_cause_and_the_lines_behind_it() {
     let sandbox = Sandbox::new();
     sandbox.write("composition.yaml", sandbox.read("composition.yaml").replace("engine:", "engin:"));
+    sandbox.write("xpvet.toml", "");
     let described = "Message:  .spec.forProvider.engin: field not\r\n          declared in schema\r\n";
     let output = Output::of(&mut sandbox.command("explain -"), described);
     output
@@ -24,7 +25,7 @@ fn an_error_gets_its_cause_and_the_lines_behind_it() {
 
 #[test]
 fn an_error_that_files_cannot_show_says_nothing_of_them() {
-    let output = Sandbox::new().run("explain x509: certificate signed by unknown authority");
+    let output = Sandbox::new().write("xpvet.toml", "").run("explain x509: certificate signed by unknown authority");
     assert!(!output.assert_prints("crossplane-root-ca").stdout.contains("this project"));
 }
 

@@ -122,8 +122,11 @@ impl Mending<'_, '_> {
             && starts_line(node)
             && (!is_only || (starts_line(holder) && outer.entries().len() > 1));
         if is_possible {
-            let starts = is_only.then_some(holder).into_iter().chain([node]).map(|node| node.head.start());
-            self.edits.extend(starts.map(|start| Edit::insert(start, "# ")));
+            let line_start = |node: &Node| text[..node.head.start()].trim_end_matches(' ').len();
+            let outermost = if is_only { holder } else { node };
+            let column = outermost.head.start() - line_start(outermost);
+            let lines = is_only.then_some(holder).into_iter().chain([node]);
+            self.edits.extend(lines.map(|line| Edit::insert(line_start(line) + column, "# ")));
             self.edits.push(Edit::insert(node.range.end(), format!(" # {why}")));
         }
         is_possible
