@@ -25,7 +25,7 @@ ManagedResourceActivationPolicy matches `<plural>.<group>`. Until then the compo
 `*.aws.upbound.io` does not match the namespaced groups, which end in `aws.m.upbound.io`.
 
 Crossplane's Helm chart activates everything by default. So this is an info, and is reported only in a project or package
-that has a policy of its own.",
+that has a policy of its own, for some well-known provider.",
     example: Example {
         place: Place::Document,
         bad: activating!("*.rds.aws.m.upbound.io"),
@@ -48,6 +48,12 @@ fn check(cx: &mut Context<'_>, type_ref: &TypeRef, composed: Option<&Composed<'_
     let lookup = view.lookup(type_ref);
     let is_managed = !catalog::providers_of(group).is_empty() && lookup.kinds.iter().all(|kind| kind.xrd.is_none());
     if !is_managed || view.may_hide(POLICY) || !cx.is_new(format!("{kind}.{group}")) {
+        return;
+    }
+    // Policies for nothing but a provider of the project's own say nothing of how the others are activated.
+    let mut patterns = view.all(&key).flat_map(|policy| policy.object.node.items_at(&["spec", "activate"]));
+    let is_for_known = |(_, group): (&str, &str)| !catalog::providers_of(group).is_empty();
+    if !patterns.any(|pattern| pattern.as_str().and_then(|pattern| pattern.split_once('.')).is_some_and(is_for_known)) {
         return;
     }
     let plural = lookup.kinds.first().map(|kind| kind.definition.plural.as_str()).filter(|plural| !plural.is_empty());
