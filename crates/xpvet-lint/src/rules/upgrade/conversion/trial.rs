@@ -37,11 +37,14 @@ pub(super) fn run(
         *severity = found.severity.max(*severity);
     }
     let mended: BTreeSet<usize> = mended.iter().map(|edit| edit.range.start()).collect();
+    // Elsewhere, a rule could only take the draft for a second copy of the Composition.
+    let moved = composition.spec.entries().iter().filter(|entry| !is_kept(&entry.key));
+    let moved: Vec<Range> = moved.map(|entry| entry.node.head.cover(entry.node.range)).collect();
     for found in driver::check_draft(cx.view, &draft(native.object, composition, callees)) {
         let range = found.span.range;
         let was = before.get(&(found.rule.name, range)).copied().unwrap_or(Severity::Info);
         let is_mended = mended.range(range.start()..range.end()).next().is_some() && found.rule.name == "format-verbs";
-        if found.span.file != cx.file.path || range == Range::default() || is_mended {
+        if found.span.file != cx.file.path || !moved.iter().any(|extent| extent.contains(range)) || is_mended {
             continue;
         }
         match found.fixes.first().filter(|_| found.rule.name == "native-habit") {
