@@ -1,7 +1,8 @@
 use std::fmt;
 
+use xpvet_model::functions::go_templating::Script;
 use xpvet_model::functions::patch_and_transform::{Flow, Patch, PathUse, Site, Templates};
-use xpvet_model::{Composed, Kind, Object, Pipeline, TypeRef, Xrd};
+use xpvet_model::{Composed, Kind, Object, Pipeline, Stage, TypeRef, Xrd};
 use xpvet_schema::{Schema, Violation};
 
 use crate::Severity;
@@ -38,6 +39,10 @@ pub enum Place {
     NativeResource,
     /// An item of `pipeline`.
     Step,
+    /// An item of `pipeline`, in a project that has function-go-templating and function-auto-ready.
+    TemplateStep,
+    /// The template of a function-go-templating step.
+    Template,
     /// An entry of `spec.parameters.properties` in the XRD.
     Property,
     /// A file of its own, beside the others.
@@ -72,6 +77,10 @@ pub(crate) enum Check {
     Resource(fn(&mut Context<'_>, &Pipeline<'_>, &Composed<'_>)),
     /// The `resources` and `patchSets` of a native Composition or of a patch-and-transform step.
     Templates(fn(&mut Context<'_>, Site<'_>, &Templates)),
+    /// A Go template, whether it parses or not.
+    ScriptText(fn(&mut Context<'_>, &Stage<'_>, &Script<'_>)),
+    /// A Go template that parses.
+    Script(fn(&mut Context<'_>, &Pipeline<'_>, &Stage<'_>, &Script<'_>)),
     /// A patch, once, where it is written.
     Patch(fn(&mut Context<'_>, Site<'_>, &Patch)),
     /// A field path, at each place where it runs.

@@ -48,6 +48,8 @@ impl Subject<'_> {
         match self.usage {
             Usage::Applied | Usage::Observed => "the API server refuses it",
             Usage::Packaged => "the package cannot be built or installed",
+            // What a template writes to the composite is a bare `status`, with no kind.
+            Usage::Composed(_) if self.node.get("kind").is_none() => "the composite's status cannot be written",
             Usage::Composed(_) => "the composed resource cannot be applied",
             Usage::Input(stage) => match stage.function {
                 Function::StatusTransformer => "the step only sets `StatusTransformationSuccess=False`",

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use xpvet_packages::{Pin, Version};
 use xpvet_syntax::yaml::Node;
 
+use crate::functions::go_templating::{self, Script, Source};
 use crate::functions::patch_and_transform::{Template, Templates};
 use crate::functions::{Function, kcl};
 use crate::{Composed, Composition, Engine, Fit, Lookup, Mode, Object, Role, Step, View};
@@ -28,6 +29,8 @@ pub struct Stage<'p> {
     /// The version of the function that the project asks for.
     pub pin: Pin,
     pub templates: Option<Templates>,
+    /// A Go template that is in the project.
+    pub script: Option<Script<'p>>,
     /// For each of `templates.resources`, the position in [`Pipeline::resources`] of what it makes or patches.
     resource_of: Vec<Option<usize>>,
     /// How many of [`Pipeline::resources`] the steps before it make.
@@ -38,6 +41,12 @@ impl Stage<'_> {
     /// Whether the step may make or change resources in ways that are not known.
     pub fn is_opaque(&self) -> bool {
         matches!(self.function, Function::GoTemplating | Function::Kcl | Function::Other)
+            && !self.script.as_ref().is_some_and(Script::is_plain)
+    }
+
+    /// Whether all that it makes is in [`Pipeline::resources`], if perhaps under a computed name.
+    pub fn shows_its_resources(&self) -> bool {
+        self.script.as_ref().map_or(!self.is_opaque(), |script| script.unread == 0)
     }
 
     /// Newer functions refuse an input that has a field which they do not know.
@@ -91,11 +100,40 @@ impl<'p> Pipeline<'p> {
         let templates =
             input.filter(|_| function == Function::PatchAndTransform).map(|input| Templates::read(input, engine));
         let resource_of = templates.as_ref().map(|templates| self.compose(view, templates)).unwrap_or_default();
-        let stage = Stage { step, function, pin, templates, resource_of, resources_before };
+        let stage = Stage { step, function, pin, templates, script: None, resource_of, resources_before };
         if stage.is_opaque() {
             self.resources.iter_mut().for_each(|resource| resource.may_be_completed = true);
         }
         self.stages.push(stage);
+    }
+
+    /// A template replaces an earlier resource whole, so it completes one only by reading and printing it again.
+    fn add_script(&mut self, step: &'p Step, pin: Pin, source: Source<'p>) {
+        let mut script = Script::read(source, self);
+        if script.reads_desired() || script.unread > 0 {
+            self.resources.iter_mut().for_each(|resource| resource.may_be_completed = true);
+        }
+        let resources_before = self.resources.len();
+        script.compose(&mut self.resources);
+        let (step, function, script) = (Some(step), Function::GoTemplating, Some(script));
+        self.stages.push(Stage {
+            step,
+            function,
+            pin,
+            templates: None,
+            script,
+            resource_of: Vec::new(),
+            resources_before,
+        });
+    }
+
+    fn add_step(&mut self, view: &View<'p>, step: &'p Step) {
+        let (function, pin) = Function::identify(view, step);
+        let input = step.input().filter(|_| function == Function::GoTemplating);
+        match input.map_or_else(|| Source::of_embedded(view, step), |input| Source::of_input(view, input)) {
+            Some(source) => self.add_script(step, pin, source),
+            None => self.add_stage(view, Some(step), (function, pin), step.input()),
+        }
     }
 
     /// An entry with no `base` patches the resource of the same name from an earlier step.
@@ -131,10 +169,9 @@ impl<'p> View<'p> {
         let mut pipeline = Pipeline { object, composition, composite, stages: Vec::new(), resources: Vec::new() };
         match composition.filter(|composition| composition.mode == Mode::Native) {
             Some(native) => pipeline.add_stage(self, None, (Function::PatchAndTransform, Pin::Any), Some(&native.spec)),
-            None => steps
-                .iter()
-                .for_each(|step| pipeline.add_stage(self, Some(step), Function::identify(self, step), step.input())),
+            None => steps.iter().for_each(|step| pipeline.add_step(self, step)),
         }
+        go_templating::attach_kinds(&mut pipeline, self);
         Some(pipeline)
     }
 

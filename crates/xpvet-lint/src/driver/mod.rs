@@ -14,6 +14,7 @@ macro_rules! run {
 mod inputs;
 mod objects;
 mod pipelines;
+mod scripts;
 
 use std::collections::BTreeSet;
 

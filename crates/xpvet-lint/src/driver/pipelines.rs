@@ -4,12 +4,13 @@ use xpvet_model::functions::patch_and_transform::{Flow, Patch, PathUse, Side, Si
 use xpvet_model::{Fit, Kind, Lookup, Pipeline, Stage};
 use xpvet_schema::Schema;
 
-use super::{inputs, objects};
+use super::{inputs, objects, scripts};
 use crate::context::Context;
 use crate::rule::Check;
 
 pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>) {
     let is_partial = cx.view.is_partial(cx.file, pipeline.object);
+    let first = cx.findings.len();
     cx.mentioned.clear();
     run!(cx, Pipeline(pipeline));
     if let Some(type_ref) = pipeline.composition.and_then(|composition| composition.type_ref.as_ref())
@@ -23,6 +24,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>) {
     }
     for stage in &pipeline.stages {
         check_stage(cx, stage);
+        stage.script.iter().for_each(|script| scripts::check(cx, pipeline, stage, script));
     }
     for resource in &pipeline.resources {
         cx.file = resource.file;
@@ -30,6 +32,9 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>) {
         objects::check_composed(cx, resource, is_partial);
     }
     cx.file = cx.view.file;
+    for script in pipeline.stages.iter().flat_map(|stage| &stage.script) {
+        scripts::drop_unescaped_fixes(&mut cx.findings[first..], script);
+    }
     for (site, templates) in pipeline.template_sites() {
         run!(cx, Templates(site, templates));
         templates.written_patches().for_each(|patch| run!(cx, Patch(site, patch)));
@@ -42,7 +47,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>) {
 
 fn check_stage(cx: &mut Context<'_>, stage: &Stage<'_>) {
     let Some(step) = stage.step else { return };
-    if stage.is_opaque() {
+    if !stage.shows_its_resources() {
         let name = stage.function.package_name().or_else(|| step.function_ref()?.as_text()).unwrap_or("a function");
         cx.unchecked("output of a function", name, "pipe `crossplane render` into `xpvet check -`");
     }

@@ -9,6 +9,7 @@ mod installed;
 mod objects;
 mod patches;
 mod syntax;
+mod templates;
 mod upgrade;
 mod xrds;
 
@@ -30,6 +31,7 @@ pub static GROUPS: &[Group] = &[
     Group { title: "Claims and composites", rules: claims::RULES },
     Group { title: "Compositions", rules: compositions::RULES },
     Group { title: "Patches", rules: patches::RULES },
+    Group { title: "Go templates", rules: templates::RULES },
     Group { title: "Other functions", rules: functions::RULES },
     Group { title: "Packages and dependencies", rules: dependencies::RULES },
     Group { title: "Moving to Crossplane 2", rules: upgrade::RULES },

@@ -1,10 +1,11 @@
 //! Comments that silence rules: `# xpvet: ignore[rule, other] reason` and `# xpvet: ignore-file[rule]`.
 
 mod outline;
+mod template;
 
 use std::collections::BTreeSet;
 
-use xpvet_model::SourceFile;
+use xpvet_model::{SourceFile, paths};
 use xpvet_syntax::{Range, spelling};
 
 use self::outline::Outline;
@@ -60,28 +61,33 @@ fn read(file: &SourceFile) -> Vec<Suppression> {
     if !text.contains(MARKER) {
         return Vec::new();
     }
-    let outline = Outline::new(text);
+    let (outline, is_template_file) = (Outline::new(text), paths::is_template(&file.path));
     let is_filler = |code: &str| code.chars().all(|character| character.is_whitespace() || character == '-');
     let mut suppressions = Vec::new();
     let mut next_content = None;
     for content in text.trim_start_matches('\u{feff}').lines().rev() {
         let line = range_of(content, text);
+        let is_in_template = file.template_of.is_some() || outline.is_in_template(line.end()) || is_template_file;
         let mut hashes = content.match_indices('#').map(|(at, _)| content.split_at(at)).filter(|(before, _)| {
             before.chars().next_back().is_none_or(char::is_whitespace)
-                && !outline.is_in_scalar(line.start() + before.len())
+                && (is_in_template || !outline.is_in_scalar(line.start() + before.len()))
         });
-        let has_content = !is_filler(hashes.clone().next().map_or(content, |(code, _)| code));
-        if let Some((comment, directive)) = hashes.find_map(|(_, comment)| Some((comment, Directive::parse(comment)?)))
-        {
+        let in_action = template::comment(content).filter(|_| is_in_template);
+        let code = hashes.clone().next().map_or(content, |(code, _)| code);
+        let has_content = !is_filler(in_action.map_or(code, |(before, _)| before));
+        let directive = |(_, comment)| Some((comment, Directive::parse(comment)?));
+        if let Some((comment, directive)) = hashes.find_map(directive).or_else(|| directive(in_action?)) {
             let comment = range_of(comment, text);
             let covers = match next_content {
                 _ if directive.is_for_file => Range::new(0, text.len()),
+                _ if has_content && is_in_template => template::with_deeper_lines(text, line),
+                Some(next) if is_in_template => template::with_deeper_lines(text, next).cover(line),
                 _ if has_content => outline.with_entries_on(line),
                 Some(next) => outline.with_nodes_on(next).cover(line),
                 None => line,
             };
             let names = directive.names.iter().map(|name| range_of(name, text)).collect();
-            let is_checked = file.template_of.is_none() && !outline.is_in_broken_document(comment.start());
+            let is_checked = !is_in_template && !outline.is_in_broken_document(comment.start());
             suppressions.push(Suppression { comment, names, is_checked, covers });
         }
         if has_content {
@@ -100,7 +106,8 @@ impl<'a> Directive<'a> {
     /// `None` for any other comment, including prose that starts with the marker.
     fn parse(comment: &'a str) -> Option<Self> {
         const VERBS: [&str; 2] = ["ignore", "ignore-file"];
-        let rest = comment.strip_prefix('#')?.trim_start().strip_prefix(MARKER)?.trim_start();
+        let rest =
+            comment.strip_prefix('#').or(comment.strip_prefix("/*"))?.trim_start().strip_prefix(MARKER)?.trim_start();
         let (verb, rest) = rest.split_at(rest.find([' ', '\t', '[']).unwrap_or(rest.len()));
         let list = rest.trim_start().strip_prefix('[').and_then(|rest| rest.split_once(']')).map(|(list, _)| list);
         let names = match list {

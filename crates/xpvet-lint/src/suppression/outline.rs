@@ -1,5 +1,5 @@
 use xpvet_syntax::Range;
-use xpvet_syntax::yaml::{self, Node};
+use xpvet_syntax::yaml::{self, Node, Style};
 
 /// Where a file's nodes start and end: enough to tell a comment from text, and to know what it stands before.
 #[derive(Default)]
@@ -10,6 +10,8 @@ pub(super) struct Outline {
     /// Documents, and the items of sequences.
     items: Vec<Range>,
     broken_documents: Vec<Range>,
+    /// The strings of function-go-templating's `inline`.
+    templates: Vec<Range>,
 }
 
 impl Outline {
@@ -28,6 +30,11 @@ impl Outline {
 
     pub(super) fn is_in_scalar(&self, offset: usize) -> bool {
         any_holds(&self.scalars, offset)
+    }
+
+    /// A line's end is asked for, since a block scalar starts after the indentation of its first line.
+    pub(super) fn is_in_template(&self, line_end: usize) -> bool {
+        any_holds(&self.templates, line_end.saturating_sub(1))
     }
 
     pub(super) fn is_in_broken_document(&self, offset: usize) -> bool {
@@ -55,6 +62,8 @@ impl Outline {
         if !node.is_map() && !node.is_seq() {
             self.scalars.push(node.range);
         }
+        let inline = node.at(&["inline", "template"]).into_iter().chain(node.items_at(&["inline", "templates"]));
+        self.templates.extend(inline.filter(|it| it.style == Style::Block && !it.is_alias).map(|it| it.range));
         node.items().iter().for_each(|item| self.add_item(item));
         for value in node.entries().iter().map(|entry| &entry.node).filter(|value| !value.is_alias) {
             self.scalars.push(value.head);

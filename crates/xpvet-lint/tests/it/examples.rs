@@ -12,6 +12,8 @@ fn fixture(place: Place, snippet: &str) -> Fixture {
         Place::Resource => ("resource", ""),
         Place::NativeResource => ("native-resource", ""),
         Place::Step => ("step", ""),
+        Place::TemplateStep => ("template-step", ""),
+        Place::Template => ("template", ""),
         Place::Property => ("property", ""),
         Place::Document => ("file", "example.yaml"),
         Place::Alone(name) => ("file", name),

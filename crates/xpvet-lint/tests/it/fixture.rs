@@ -69,6 +69,16 @@ impl Fixture {
                 assert!(text.contains(old), "{argument} does not hold {old:?}");
                 *text = text.replacen(old, new.trim_end(), 1);
             }
+            "template-step" => {
+                self.add_sample("templating.yaml");
+                self.splice("step", &body);
+            }
+            "template" => {
+                if !self.files.contains_key("templating.yaml") {
+                    self.add("template-step", "", &fs::read_to_string(testdata("sample/steps.yaml")).unwrap());
+                }
+                self.splice("template", &body);
+            }
             place => self.splice(place, &body),
         }
     }

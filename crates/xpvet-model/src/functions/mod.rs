@@ -4,6 +4,7 @@ mod cel_filter;
 pub mod environment_configs;
 mod expression;
 pub mod extra_resources;
+pub mod go_templating;
 mod input;
 pub mod kcl;
 mod name_pattern;

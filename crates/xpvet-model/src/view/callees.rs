@@ -53,6 +53,19 @@ impl<'p> View<'p> {
         self.configurations().flat_map(|project| self.embedded_in(project)).collect()
     }
 
+    /// The folder of the project's own function that gets this name.
+    pub(crate) fn embedded_folder(&self, name: &str) -> Option<String> {
+        self.configurations().find_map(|project| {
+            let package = project.object.as_package().filter(|it| it.repository().is_some())?;
+            let relative = package.spec.str_at(&["paths", "functions"]).unwrap_or("functions");
+            let folder = paths::join(paths::folder(&project.file.path), relative)?;
+            let subfolder = |path: &'p str| Some(path[folder.len()..].trim_start_matches('/').split_once('/')?.0);
+            let mut functions: Vec<&str> = self.paths_under(&folder).filter_map(subfolder).collect();
+            functions.dedup();
+            paths::join(&folder, functions.iter().find(|it| package.embedded_name(it).as_deref() == Some(name))?)
+        })
+    }
+
     fn embedded_in(&self, project: Found<'p>) -> Vec<String> {
         let Some(package) = project.object.as_package().filter(|it| it.repository().is_some()) else {
             return Vec::new();

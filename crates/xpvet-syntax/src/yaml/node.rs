@@ -97,6 +97,8 @@ pub struct Node {
     pub is_open: bool,
     /// Not written here but put in at run time, as by a patch.
     pub is_supplied: bool,
+    /// Written in a branch of a template, so it may be absent at run time.
+    pub is_conditional: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -224,7 +226,7 @@ impl Node {
 
     /// Whether this node and everything in it is known.
     pub fn is_fully_known(&self) -> bool {
-        !self.is_unknown() && !self.is_open && self.children().all(Node::is_fully_known)
+        !self.is_unknown() && !self.is_open && self.children().all(|it| !it.is_conditional && it.is_fully_known())
     }
 
     /// The value as JSON, with placeholders taken literally and unknown values as null.

@@ -52,6 +52,9 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
         // An anchor's other uses may need the type that it has.
         Some((title, edit)) if node.is_alias => _ = finding.fix(title, edit),
         Some((title, edit)) => _ = finding.safe_fix(title, edit),
+        None if node.is_unknown() && !node.is_supplied && schema.ty == Some(Type::String) => {
+            _ = finding.help("YAML reads what is printed here as that; pipe it into `quote`")
+        }
         None if schema.ty == Some(Type::Array) => {
             _ = finding.help("start each item with `- `, even if there is only one")
         }

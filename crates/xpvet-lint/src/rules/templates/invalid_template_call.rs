@@ -1,0 +1,78 @@
+use xpvet_model::Stage;
+use xpvet_model::functions::go_templating::{Call, Script, Signature};
+
+use super::{report, respell};
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    name: "invalid-template-call",
+    severity: Severity::Error,
+    summary: "A template function that does not exist, or that gets the wrong number of arguments",
+    explanation: "\
+A template has Go's functions, Sprig's, and a dozen of function-go-templating's own. It has none of Helm's, such as
+`required` and `tpl`. An unknown name fails the step even in a branch that is never taken (`function \"tpl\" not defined`), and
+so does one that is newer than the version which the project pins.
+
+A piped value counts as the last argument. A call inside another needs parentheses.",
+    example: Example {
+        place: Place::Template,
+        bad: "{{- $tags := required \"tags are needed\" .observed.composite.resource.spec.parameters.tags }}",
+        good: "\
+{{- $tags := .observed.composite.resource.spec.parameters.tags }}
+{{- if not $tags }}{{ fail \"tags are needed\" }}{{ end }}",
+    },
+    checks: &[Check::ScriptText(check)],
+};
+
+const WITHOUT_ENV: u64 = 5;
+
+fn check(cx: &mut Context<'_>, stage: &Stage<'_>, script: &Script<'_>) {
+    if !script.tree.errors.is_empty() {
+        return;
+    }
+    for call @ Call { name, span, .. } in &script.facts.calls {
+        match call.signature {
+            None if matches!(name.as_str(), "env" | "expandenv") && stage.is_before(WITHOUT_ENV) => {}
+            None => {
+                let message = format!("function-go-templating has no function `{name}`, so the step fails");
+                let finding = report(cx, Severity::Error, span, message);
+                match instead_of(name) {
+                    Some(advice) => _ = finding.help(advice),
+                    None => _ = respell(finding, name, Signature::all().map(|signature| signature.name)),
+                }
+            }
+            Some(Signature { since: since @ 1.., .. }) if stage.is_before(*since) => {
+                let message = format!("`{name}` needs function-go-templating v0.{since}.0, so the step fails");
+                report(cx, Severity::Error, span, message).help(format!("the project asks for `{}`", stage.pin));
+            }
+            Some(signature) if !signature.accepts(call.arguments) => report_count(cx, call, signature),
+            Some(_) => {}
+        }
+    }
+}
+
+fn report_count(cx: &mut Context<'_>, call: &Call, signature: &Signature) {
+    let (required, given) = (signature.required(), call.arguments);
+    let least = if signature.is_variadic() { "at least " } else { "" };
+    let plural = if required == 1 { "" } else { "s" };
+    let piped = if call.is_piped_into { " with the piped one" } else { "" };
+    let message = format!(
+        "`{}` takes {least}{required} argument{plural} but gets {given}{piped}, so the step fails when this runs",
+        call.name
+    );
+    report(cx, Severity::Error, &call.span, message).help(format!("it is `{signature}`"));
+}
+
+fn instead_of(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "required" => "only Helm has it; make the field required in the XRD, or test it with `if` and call `fail`",
+        "tpl" => "only Helm has it; use `define` and `include`",
+        "lookup" => "only Helm has it; ask for the object with an `ExtraResources` document",
+        "toYamlPretty" | "mustToYaml" => "only Helm has it; use `toYaml`",
+        "fromYamlArray" => "only Helm has it; `fromYaml` reads lists too",
+        "fromJsonArray" => "only Helm has it; `fromJson` reads lists too",
+        "toToml" | "fromToml" => "only Helm has it",
+        "env" | "expandenv" => "it was removed in v0.5.0; pass the value in an EnvironmentConfig",
+        _ => return None,
+    })
+}

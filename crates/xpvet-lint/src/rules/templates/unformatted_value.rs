@@ -1,0 +1,45 @@
+use xpvet_model::functions::go_templating::Script;
+use xpvet_model::{Pipeline, Stage};
+use xpvet_syntax::edit::Edit;
+
+use super::report;
+use crate::rules::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    name: "unformatted-value",
+    severity: Severity::Warning,
+    summary: "A map or a list that a template prints in Go's notation",
+    explanation: "\
+Go prints a map as `map[team:sales]`, which YAML reads as a string, and a list as `[a b]`, which YAML reads as a list with the
+single item `a b`. So a list works until it has a second item. `toJson` gives valid YAML on one line.",
+    example: Example {
+        place: Place::Template,
+        bad: "\
+apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
+kind: Context
+data:
+  parameters: {{ .observed.composite.resource.spec.parameters }}",
+        good: "\
+apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
+kind: Context
+data:
+  parameters: {{ .observed.composite.resource.spec.parameters | toJson }}",
+    },
+    checks: &[Check::Script(check)],
+};
+
+fn check(cx: &mut Context<'_>, _: &Pipeline<'_>, _: &Stage<'_>, script: &Script<'_>) {
+    for used in script.facts.uses.iter().filter(|used| used.function.is_none()) {
+        let path = used.place.path();
+        cx.under(&used.place.kinds, |cx, kind, root| {
+            let outcome = match root.resolve(&path, true).known().and_then(|schema| schema.ty) {
+                Some(Type::Object) => "an object, so this prints `map[key:value]`, which is not YAML for it",
+                Some(Type::Array) => "an array, so this prints `[a b]`, in which YAML sees a single item",
+                _ => return,
+            };
+            report(cx, Severity::Warning, &used.span, format!("`{path}` of {kind} is {outcome}"))
+                .help("pipe it into `toJson`")
+                .fix("Add `| toJson`", Edit::insert(used.span.range.end(), " | toJson"));
+        });
+    }
+}
