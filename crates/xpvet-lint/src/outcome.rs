@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use xpvet_model::{FilePath, Project, Role, SourceFile, paths};
@@ -30,14 +30,17 @@ pub fn check(project: &Project, config: &Config, is_wanted: impl Fn(&str) -> boo
     for finding in reports.iter_mut().flat_map(|report| report.findings.drain(..)) {
         located.entry(finding.span.file.clone()).or_default().push(finding);
     }
+    let loaded: BTreeSet<FilePath> = reports.iter_mut().flat_map(|report| report.templates.drain(..)).collect();
     let mut outcome = Outcome::default();
     for (file, report) in wanted.into_iter().zip(reports) {
         let raw = located.remove(&file.path).unwrap_or_default();
-        let was_checked = report.objects > 0 || !raw.is_empty();
+        let is_loaded = loaded.contains(&file.path);
+        let was_checked = is_loaded || report.objects > 0 || !raw.is_empty();
         let findings = final_findings(file, raw, config);
         outcome.files += usize::from(was_checked || !findings.is_empty());
         outcome.findings.extend(findings);
-        report.gaps.into_iter().for_each(|gap| *outcome.gaps.entry(gap).or_default() += 1);
+        let gaps = report.gaps.into_iter().filter(|_| !is_loaded);
+        gaps.for_each(|gap| *outcome.gaps.entry(gap).or_default() += 1);
     }
     let gone = project.gone().iter().filter(|(path, _)| is_wanted(path)).map(|(_, name)| Gap {
         reason: "gone from the project",

@@ -19,7 +19,7 @@ mod scripts;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use xpvet_model::{Object, Role, View};
+use xpvet_model::{FilePath, Object, Role, View};
 
 use crate::context::Context;
 use crate::rule::Check;
@@ -34,11 +34,13 @@ pub struct FileReport {
     pub gaps: Vec<Gap>,
     /// How many of its objects are Crossplane's concern.
     pub objects: usize,
+    /// The template files that its pipelines load, and that were checked with it.
+    pub templates: Vec<FilePath>,
 }
 
 pub fn check_file<'a>(view: &'a View<'a>) -> FileReport {
     let mut cx = Context::new(view);
-    let mut objects = 0;
+    let (mut objects, mut templates) = (0, Vec::new());
     run!(cx, File());
     for object in view.file.objects.iter().filter(|object| view.concerns_crossplane(object)) {
         objects += 1;
@@ -53,9 +55,11 @@ pub fn check_file<'a>(view: &'a View<'a>) -> FileReport {
         if let Some(pipeline) = view.pipeline(object) {
             pipelines::check(&mut cx, &pipeline);
             run!(cx, Reviewed(&pipeline, first));
+            let parts = pipeline.stages.iter().flat_map(|stage| &stage.script).flat_map(|it| &it.source.parts);
+            templates.extend(parts.map(|part| part.file.path.clone()).filter(|path| *path != view.file.path));
         }
     }
-    FileReport { findings: one_per_mistake(cx.findings), gaps: cx.gaps, objects }
+    FileReport { findings: one_per_mistake(cx.findings), gaps: cx.gaps, objects, templates }
 }
 
 /// What the rules would say of the steps of a Composition that stood in the view's file, but does not.

@@ -28,10 +28,9 @@ fn check(cx: &mut Context<'_>, _: &Pipeline<'_>, _: &Stage<'_>, script: &Script<
             continue;
         };
         // What comes of a failed `index` is the same mistake.
-        if used.place.steps.len() > 2 && !cx.is_new("") {
+        if !cx.is_new("") && !used.place.is(&["observed", "resources"]) {
             continue;
         }
-        cx.is_new("");
         let message = format!("nothing is observed on the first reconcile, so `{function}` fails the step for good");
         report(cx, Severity::Error, &used.span, message).help(match function {
             "index" | "dig" | "len" => "guard it with `if`, or add `| default dict`",

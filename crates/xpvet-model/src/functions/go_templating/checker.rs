@@ -235,7 +235,10 @@ impl<'a> Checker<'a> {
             return if name.text == "$" { self.root.clone() } else { Value::unknown() };
         };
         self.facts.variables[binding.variable].references.push(self.source.span(name.range));
-        binding.value.clone()
+        // What decides the keys of a map is not followed.
+        let mut value = binding.value.clone();
+        value.sources.is_vague |= matches!(value.shape, Shape::Dictionary(_));
+        value
     }
 
     /// What holds of a value that is one of the two. A stand-in such as `dict` or `""` gives way to the other.

@@ -14,7 +14,7 @@ use super::layout::{Found, Slice};
 use super::recover::{Recovery, Setting, union};
 use super::skeleton::{PieceKind, Printer};
 use super::value::Sources;
-use super::{META_API_VERSION, NAME_ANNOTATION, Place, Source};
+use super::{Guard, META_API_VERSION, NAME_ANNOTATION, Place, Source};
 use crate::{SourceFile, Span, TypeRef};
 
 /// How many choices of branches are tried. It keeps the time linear; real templates need a handful.
@@ -31,7 +31,7 @@ pub struct Document<'p> {
     pub resource: Option<usize>,
     /// The branch that prints it, as a range of [`Source::text`].
     pub branch: Range,
-    /// Whether that branch is the body of a `range`.
+    /// Whether that branch is the body of a `range` that may well run more than once.
     pub is_repeated: bool,
     /// What the conditions around it read.
     pub guards: Vec<Place>,
@@ -119,7 +119,6 @@ impl<'p> Output<'p> {
             return self.unread += usize::from(!root.is_null() || !blocks.is_empty());
         };
         self.unread += usize::from(may_hold_documents);
-        self.flaws.extend(skeleton.repeats_unseparated(range, api_version.head));
 
         let homes = [kind, api_version].map(|node| recovery.scope_of(node.range));
         let scope = if homes[0].holds(homes[1]) { homes[1] } else { homes[0] };
@@ -127,6 +126,9 @@ impl<'p> Output<'p> {
         spell_type(&mut body, &root, recovery);
         let name = root.at(&["metadata", "annotations", NAME_ANNOTATION]).map(|name| recovery.pattern(name));
         let guard = checker.guards.get(&skeleton.piece_at(kind.head.start()).origin.start());
+        // A loop over what a requirement or an earlier step gives is often known to run just once.
+        let is_repeated = scope.is_loop && guard.is_some_and(|guard| guard.as_guard() <= Guard::Spec);
+        self.flaws.extend(skeleton.repeats_unseparated(range, api_version.head).filter(|_| is_repeated));
         let holes = skeleton.pieces_in(range).iter().filter_map(|piece| match piece.kind {
             PieceKind::Hole(value) => Some(&value?.sources),
             _ => None,
@@ -140,7 +142,7 @@ impl<'p> Output<'p> {
             name,
             resource: None,
             branch: scope.range,
-            is_repeated: scope.is_loop,
+            is_repeated,
             guards: guard.map(places).unwrap_or_default(),
             reads: holes.flat_map(places).collect(),
             is_partial: slice.is_partial,

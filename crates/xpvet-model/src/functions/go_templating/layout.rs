@@ -25,7 +25,7 @@ impl Skeleton<'_> {
                 if let Some(key) = ["apiVersion:", "kind:"].iter().position(|key| line.starts_with(key)) {
                     let scope = self.piece_at(at).scope;
                     if let Some(earlier) = seen[key] {
-                        if scope.runs_with(earlier) {
+                        if scope.runs_with(earlier) && !self.text[..at].trim_end().ends_with("---") {
                             flaws.push((FlawKind::MissingSeparator, self.key_at(at)));
                         }
                         slices.push(Slice { range: Range::new(start, at), is_partial: true });
@@ -63,7 +63,7 @@ impl Skeleton<'_> {
             let from = before.at.max(line_start);
             line_start = self.text[from..piece.at].rfind('\n').map_or(line_start, |at| from + at + 1);
             let written_before = template[..piece.origin.start()].trim_end_matches([' ', '\t']);
-            if !matches!(piece.kind, PieceKind::Text) || !written_before.ends_with('\n') {
+            if !matches!(piece.kind, PieceKind::Text) || !written_before.ends_with('\n') || before.may_hold_lines() {
                 return None;
             }
             let left = self.text[line_start..piece.at].trim_start();
@@ -90,7 +90,7 @@ impl Skeleton<'_> {
         let is_certain = self.blocks_in(context).is_empty()
             && !context.slice(&self.text).contains("<<")
             && matches!(self.piece_at(error.range.start()).kind, PieceKind::Text)
-            && self.pieces_in(context).iter().all(|piece| piece.scope.runs_with(scope));
+            && self.pieces_in(context).iter().all(|piece| piece.scope.runs_with(scope) && !piece.may_hold_lines());
         is_certain.then(|| (FlawKind::InvalidYaml(error.message.clone()), self.origin(error.range)))
     }
 }

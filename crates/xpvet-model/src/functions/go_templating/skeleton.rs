@@ -40,10 +40,17 @@ pub(super) enum PieceKind<'a> {
     Hole(Option<&'a Value>),
 }
 
+impl Piece<'_> {
+    pub(super) fn may_hold_lines(self) -> bool {
+        matches!(self.kind, PieceKind::Hole(value) if value.is_none_or(|value| value.layout.lines != Lines::Unknown))
+    }
+}
+
 /// The innermost branch around something, as a range of the template.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Scope {
     pub(super) range: Range,
+    /// It is the body of a `range`, and every turn runs all of it.
     pub(super) is_loop: bool,
 }
 
@@ -135,8 +142,10 @@ impl<'a> Printer<'a> {
                     for (position, (tag, body)) in branches(control).enumerate() {
                         let weight = self.weights[&tag.range.start()];
                         if weight > 0 || chosen.is_none() {
-                            let is_loop = position == 0 && matches!(node.kind, NodeKind::Range(_));
                             let range = body.last().map_or(tag.range, |last| tag.range.cover(last.range));
+                            let may_skip = |word| range.slice(self.template).contains(word);
+                            let is_range = position == 0 && matches!(node.kind, NodeKind::Range(_));
+                            let is_loop = is_range && !may_skip("break") && !may_skip("continue");
                             chosen = Some((body, rest, Scope { range, is_loop }));
                         }
                         let Some(later) = rest.checked_sub(weight) else { break };
