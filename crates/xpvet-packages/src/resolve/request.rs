@@ -76,6 +76,9 @@ impl Request {
             matching.min_by_key(|(_, rest)| rest.len()).map_or(written.clone(), |(to, rest)| format!("{to}{rest}"));
         let mut reference =
             Reference::parse(&text).map_err(|cause| format!("an ImageConfig makes it `{text}`: {cause}"))?;
+        if reference.repository.split('/').any(|part| matches!(part, "" | "." | "..")) {
+            return Err(format!("`{}` is not the name of a repository", reference.repository));
+        }
         if reference.registry.is_none() {
             let default =
                 self.conventions.default_registry.ok_or("it names no registry, and Crossplane 2 has no default")?;

@@ -10,3 +10,4 @@ mod registry;
 mod render;
 mod sandbox;
 mod since;
+mod validate;

@@ -81,6 +81,14 @@ fn a_manifest_must_have_the_digest_that_was_asked_for() {
 }
 
 #[test]
+fn a_repository_cannot_lead_to_another_path() {
+    let rig = Rig::new();
+    rig.install("/../provider-db:v1.0.0");
+    rig.assert_fetch_fails("is not the name of a repository");
+    assert!(rig.registry.requests().is_empty());
+}
+
+#[test]
 fn one_failing_package_does_not_stop_the_others() {
     let rig = Rig::new();
     rig.project.write("gone.yaml", install("Function", &rig.source("function-gone:v1.0.0")));

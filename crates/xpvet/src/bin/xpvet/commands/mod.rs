@@ -4,6 +4,7 @@ mod check;
 mod explain;
 mod fetch;
 mod render;
+mod validate;
 
 use std::process::ExitCode;
 
@@ -16,6 +17,8 @@ pub(crate) enum Command {
     Check(check::Arguments),
     /// Download the schemas of the project's packages, for `check` to use offline
     Fetch(fetch::Arguments),
+    /// Validate resources against schemas, as `crossplane resource validate` does
+    Validate(validate::Arguments),
     /// Explain a rule, or an error message from a cluster
     Explain(explain::Arguments),
     /// Print what a Composition makes of a composite or a claim, without Docker
@@ -27,6 +30,7 @@ impl Command {
         match self {
             Self::Check(arguments) => check::run(&arguments),
             Self::Fetch(arguments) => fetch::run(&arguments),
+            Self::Validate(arguments) => validate::run(&arguments),
             Self::Explain(arguments) => explain::run(&arguments),
             Self::Render(arguments) => render::run(&arguments),
         }
