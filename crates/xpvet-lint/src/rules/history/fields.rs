@@ -29,6 +29,10 @@ impl Field<'_> {
 pub(super) fn compare(cx: &mut Context<'_>, object: &Object, xrd: &Xrd, check: fn(&mut Context<'_>, &Field<'_>)) {
     super::compare_xrds(cx, object, |cx, earlier| {
         let Some((old, new)) = earlier.composite.as_ref().zip(xrd.composite.as_ref()) else { return };
+        // No manifest of one group is a manifest of another.
+        if old.group != new.group {
+            return;
+        }
         for version in new.served_versions() {
             let was = old.served(&version.name).and_then(|was| was.schema.get());
             if let Some((old, new)) = was.zip(version.schema.get()) {

@@ -30,7 +30,7 @@ fn check(cx: &mut Context<'_>, field: &Field<'_>) {
     }
     let (severity, outcome) = match field.path.split('.').next() {
         Some("status") => (Severity::Info, "whatever reads that gets nothing"),
-        _ => (Severity::Warning, "stored objects lose what they have there, and manifests that set it are refused"),
+        _ => (Severity::Warning, "its values are lost, and manifests that set it are refused"),
     };
     let message = format!("`{}` no longer has {}, so {outcome}", field.version, wording::list(gone, "or"));
     cx.report(severity, field.place, message).help("keep a field for as long as its version is served");
