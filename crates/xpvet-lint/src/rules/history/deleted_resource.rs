@@ -1,5 +1,5 @@
 use rustc_hash::FxHashSet;
-use xpvet_model::{Composed, Pipeline};
+use xpvet_model::{Composed, Pipeline, Stage};
 
 use crate::rules::prelude::*;
 
@@ -48,7 +48,7 @@ fn check(cx: &mut Context<'_>, old: &Pipeline<'_>, new: &Pipeline<'_>) {
         let may_be_it = |other: &&Composed<'_>| other.type_ref.is_none() || is_same_kind(was, other);
         !now.contains(name) && seen.insert(name) && !unnamed.iter().any(may_be_it)
     });
-    if new.is_open() && !gone.is_empty() {
+    if !new.stages.iter().all(Stage::shows_its_resources) && !gone.is_empty() {
         let name = new.object.name().unwrap_or("a Composition");
         return cx.unchecked("resources that may be gone", name, "compare the output of `crossplane render`");
     }
