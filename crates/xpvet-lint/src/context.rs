@@ -34,7 +34,11 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn report(&mut self, severity: Severity, range: Range, message: impl Into<String>) -> &mut Finding {
-        self.findings.push_mut(Finding::new(self.rule, severity, self.file.span(range), message.into()))
+        self.report_at(severity, self.file.span(range), message)
+    }
+
+    pub(crate) fn report_at(&mut self, severity: Severity, span: Span, message: impl Into<String>) -> &mut Finding {
+        self.findings.push_mut(Finding::new(self.rule, severity, span, message.into()))
     }
 
     pub(crate) fn error(&mut self, range: Range, message: impl Into<String>) -> &mut Finding {

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use xpvet_model::flow::{Tracer, Wiring};
 use xpvet_model::functions::go_templating::Script;
 use xpvet_model::functions::patch_and_transform::{Flow, Patch, PathUse, Site, Templates};
 use xpvet_model::{Composed, Kind, Object, Pipeline, Stage, TypeRef, Xrd};
@@ -75,6 +76,8 @@ pub(crate) enum Check {
     /// A Composition or an Operation.
     Pipeline(fn(&mut Context<'_>, &Pipeline<'_>)),
     Resource(fn(&mut Context<'_>, &Pipeline<'_>, &Composed<'_>)),
+    /// What a Composition's resources wait for and pass on, with the means to follow that into nested composites.
+    Wiring(for<'p> fn(&mut Context<'_>, &Tracer<'_, 'p>, &Wiring<'p>)),
     /// The `resources` and `patchSets` of a native Composition or of a patch-and-transform step.
     Templates(fn(&mut Context<'_>, Site<'_>, &Templates)),
     /// A Go template, whether it parses or not.

@@ -5,8 +5,10 @@
 mod composed;
 mod composition;
 mod dependency;
+pub mod flow;
 mod foreign;
 pub mod functions;
+pub mod graph;
 mod index;
 mod kind;
 mod kustomization;
@@ -35,5 +37,5 @@ pub use pipeline::{Pipeline, Stage};
 pub use project::{Project, Settings};
 pub use releases::Releases;
 pub use source::{Broken, FilePath, SourceFile, Span};
-pub use view::{Callee, Cover, Declared, Found, Serving, View};
+pub use view::{Callee, Choice, Cover, Declared, Found, Serving, View};
 pub use xrd::{Xrd, XrdScope};

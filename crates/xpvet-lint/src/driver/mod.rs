@@ -19,7 +19,8 @@ mod scripts;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use xpvet_model::{FilePath, Object, Role, View};
+use xpvet_model::flow::{Tracer, Wiring};
+use xpvet_model::{FilePath, Found, Object, Role, View};
 
 use crate::context::Context;
 use crate::rule::Check;
@@ -40,6 +41,7 @@ pub struct FileReport {
 
 pub fn check_file<'a>(view: &'a View<'a>) -> FileReport {
     let mut cx = Context::new(view);
+    let tracer = Tracer::new(view);
     let (mut objects, mut templates) = (0, Vec::new());
     run!(cx, File());
     for object in view.file.objects.iter().filter(|object| view.concerns_crossplane(object)) {
@@ -54,6 +56,10 @@ pub fn check_file<'a>(view: &'a View<'a>) -> FileReport {
         }
         if let Some(pipeline) = view.pipeline(object) {
             pipelines::check(&mut cx, &pipeline);
+            if pipeline.composition.is_some() {
+                let wiring = Wiring::of(view, &pipeline, Found { file: view.file, object });
+                run!(cx, Wiring(&tracer, &wiring));
+            }
             run!(cx, Reviewed(&pipeline, first));
             let parts = pipeline.stages.iter().flat_map(|stage| &stage.script).flat_map(|it| &it.source.parts);
             templates.extend(parts.map(|part| part.file.path.clone()).filter(|path| *path != view.file.path));

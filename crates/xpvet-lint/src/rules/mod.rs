@@ -3,6 +3,7 @@
 mod claims;
 mod compositions;
 mod dependencies;
+mod flow;
 mod functions;
 mod history;
 mod installed;
@@ -33,6 +34,7 @@ pub static GROUPS: &[Group] = &[
     Group { title: "Patches", rules: patches::RULES },
     Group { title: "Go templates", rules: templates::RULES },
     Group { title: "Other functions", rules: functions::RULES },
+    Group { title: "Data flow and nesting", rules: flow::RULES },
     Group { title: "Packages and dependencies", rules: dependencies::RULES },
     Group { title: "Moving to Crossplane 2", rules: upgrade::RULES },
     Group { title: "Changes, with `--since`", rules: history::RULES },

@@ -62,6 +62,10 @@ impl Fixture {
             "sample" => ["xrd.yaml", "composition.yaml", "packages.yaml", "crds.yaml"]
                 .iter()
                 .for_each(|name| self.add_sample(name)),
+            "platform" => self.files.extend(
+                ["site.yaml", "network.yaml", "store.yaml"]
+                    .map(|name| (name.to_owned(), fs::read_to_string(testdata("platform").join(name)).unwrap())),
+            ),
             "without" => drop(self.files.remove(argument).expect("no such file to leave out")),
             "replace" => {
                 let (old, new) = body.split_once("\n=>\n").expect("`%% replace` needs a `=>` line");

@@ -2,6 +2,7 @@
 //! answer depends on who asks. All questions across files go through here, and are recorded (see [`Reads`]).
 
 mod callees;
+mod choice;
 mod configurations;
 mod declarations;
 mod kinds;
@@ -16,6 +17,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 pub use callees::Callee;
+pub use choice::Choice;
 pub use configurations::Cover;
 pub use declarations::Declared;
 pub use serving::Serving;

@@ -6,6 +6,7 @@ mod fetch;
 mod files;
 mod fixes;
 mod formats;
+mod graph;
 mod registry;
 mod render;
 mod sandbox;

@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use xpvet_model::{Found, Key, Kind, View, Xrd, paths};
+use xpvet_model::{Choice, Found, Key, Kind, View, Xrd, paths};
 
-use super::selection::{self, Choice};
+use super::selection;
 use crate::rules::installed;
 use crate::rules::prelude::*;
 use crate::subject::{Subject, Usage};

@@ -1,6 +1,6 @@
-use xpvet_model::{Kind, Xrd};
+use xpvet_model::{Choice, Kind, Xrd};
 
-use super::selection::{self, Choice};
+use super::selection;
 use crate::rules::prelude::*;
 use crate::subject::{Subject, Usage};
 
@@ -42,7 +42,7 @@ spec:
 
 fn check(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
     let (Some(xrd), Usage::Applied | Usage::Composed(_)) = (&kind.xrd, subject.usage) else { return };
-    let Some(holder) = selection::holder(subject.node, xrd) else { return };
+    let Some(holder) = Choice::holder(subject.node, xrd) else { return };
     if !subject.is_partial && !selection::is_read_back(subject.node, holder) {
         check_enforced(cx, subject.node, kind, xrd);
         check_revision(cx, holder, xrd);

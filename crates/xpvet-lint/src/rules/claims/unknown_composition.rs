@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
-use xpvet_model::{Found, Key, Kind, Object, Xrd};
+use xpvet_model::{Choice, Found, Key, Kind, Object, Xrd};
 
-use super::selection::{self, Choice};
+use super::selection;
 use crate::rules::prelude::*;
 use crate::subject::{Subject, Usage};
 

@@ -1,6 +1,6 @@
-use xpvet_model::{Found, Kind, Mode};
+use xpvet_model::{Choice, Found, Kind, Mode};
 
-use super::selection::{self, Choice};
+use super::selection;
 use crate::rules::prelude::*;
 use crate::subject::{Subject, Usage};
 

@@ -117,7 +117,7 @@ fn before_a_program<'a>(pipeline: &'a Pipeline<'a>, position: usize) -> Option<M
     let later = &pipeline.stages[position + 1..];
     let last = pipeline.stage_of(pipeline.resources.len().checked_sub(1)?);
     let other = &pipeline.stages[last];
-    let is_left_unready = last > position && other.function == Function::Kcl && !later.iter().any(may_mark_ready);
+    let is_left_unready = last > position && !later.iter().any(may_mark_ready);
     let message = "resources are composed after this step, so it never marks them ready";
     is_left_unready.then(|| Misplaced { message: message.to_owned(), other })
 }
@@ -125,7 +125,7 @@ fn before_a_program<'a>(pipeline: &'a Pipeline<'a>, position: usize) -> Option<M
 fn may_mark_ready(stage: &Stage<'_>) -> bool {
     match stage.function {
         Function::PatchAndTransform | Function::AutoReady | Function::Other => true,
-        Function::Kcl | Function::GoTemplating => program(stage).is_none_or(|program| mentions(program, "/ready")),
+        Function::Kcl | Function::GoTemplating => program(stage).is_none_or(|program| program.contains("/ready")),
         _ => false,
     }
 }
@@ -144,8 +144,7 @@ fn after_a_reader<'a>(pipeline: &'a Pipeline<'a>, position: usize) -> Option<Mis
     // Only the first program is sure to find nothing, and one with either of these kinds may be a writer.
     let first_program =
         earlier.iter().find(|it| matches!(it.function, Function::Kcl | Function::GoTemplating | Function::Other));
-    let only_reads =
-        |text: &Node| mentions(text, key) && !mentions(text, "Context") && !mentions(text, "ExtraResources");
+    let only_reads = |text: &str| text.contains(key) && !text.contains("Context") && !text.contains("ExtraResources");
     let other = first_program.filter(|it| program(it).is_some_and(only_reads))?;
     Some(Misplaced {
         message: format!("an earlier step reads `{key}`, so it finds nothing that this one loads"),
@@ -153,16 +152,12 @@ fn after_a_reader<'a>(pipeline: &'a Pipeline<'a>, position: usize) -> Option<Mis
     })
 }
 
-/// The KCL or the templates that are written in the step, if that is all of its code.
-fn program<'p>(stage: &Stage<'p>) -> Option<&'p Node> {
-    let input = stage.input()?;
-    match stage.function {
-        Function::Kcl => kcl::program(input).filter(|_| input.at(&["spec", "dependencies"]).is_none()),
-        Function::GoTemplating => input.get("inline"),
-        _ => None,
+/// The step's KCL or template, if all of its code can be seen.
+fn program<'a>(stage: &'a Stage<'_>) -> Option<&'a str> {
+    if let Some(script) = &stage.script {
+        return stage.shows_its_resources().then_some(&script.source.text);
     }
-}
-
-fn mentions(node: &Node, word: &str) -> bool {
-    node.as_text().is_some_and(|text| text.contains(word)) || node.children().any(|child| mentions(child, word))
+    let input =
+        stage.input().filter(|it| stage.function == Function::Kcl && it.at(&["spec", "dependencies"]).is_none());
+    kcl::program(input?)?.as_text()
 }

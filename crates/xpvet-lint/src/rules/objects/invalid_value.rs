@@ -41,6 +41,8 @@ spec:
 fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>) {
     let Violation { node, schema, path, .. } = violation;
     let complaint = match &violation.problem {
+        // Go cannot tell an empty string from an absent field.
+        Problem::NotInEnum if node.as_str() == Some("") && has_lenient_reader(subject) => return,
         Problem::NotInEnum => format!("cannot be {}", wording::value(node)),
         Problem::Constraint(complaint) => complaint.clone(),
         Problem::Duplicate { .. } => "repeats an earlier item".to_owned(),
@@ -56,12 +58,9 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
         return;
     }
     let (editor, file) = (cx.editor(), cx.file);
-    let (severity, outcome) = match subject.usage {
-        // The others mostly take a keyword that they do not know for their default.
-        Usage::Input(stage) if !matches!(stage.function, Function::PatchAndTransform | Function::GoTemplating) => {
-            (Severity::Warning, "the step does not do what it says")
-        }
-        _ => (Severity::Error, subject.refusal()),
+    let (severity, outcome) = match has_lenient_reader(subject) {
+        true => (Severity::Warning, "the step does not do what it says"),
+        false => (Severity::Error, subject.refusal()),
     };
     let finding =
         cx.report(severity, node.focus(), format!("`{path}` of {} {complaint}, so {outcome}", subject.name()));
@@ -77,4 +76,9 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
             None => finding.help(format!("use {}", wording::list(schema.allowed.iter(), "or"))),
         };
     }
+}
+
+/// Most functions take a keyword that they do not know for their default.
+fn has_lenient_reader(subject: &Subject<'_>) -> bool {
+    matches!(subject.usage, Usage::Input(stage) if !matches!(stage.function, Function::PatchAndTransform | Function::GoTemplating))
 }

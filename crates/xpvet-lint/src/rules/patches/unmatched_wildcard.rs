@@ -16,8 +16,8 @@ have none, the patch fails with `cannot expand ToFieldPath`. Give the field a st
 Wildcards work only in the `toFieldPath` of a patch that is not a combine. Anywhere else, `*` is an ordinary key.",
     example: Example {
         place: Place::Patch,
-        bad: "- fromFieldPath: status.port\n  toFieldPath: spec.forProvider.rules[*].port",
-        good: "- fromFieldPath: status.port\n  toFieldPath: spec.forProvider.rules[0].port",
+        bad: "- fromFieldPath: spec.parameters.storageGB\n  toFieldPath: spec.forProvider.rules[*].port",
+        good: "- fromFieldPath: spec.parameters.storageGB\n  toFieldPath: spec.forProvider.rules[0].port",
     },
     checks: &[Check::Path(check)],
 };

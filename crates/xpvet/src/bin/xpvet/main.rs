@@ -2,6 +2,7 @@
 
 mod commands;
 mod formats;
+mod graph;
 mod progress;
 mod terminal;
 

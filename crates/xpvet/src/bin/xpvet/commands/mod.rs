@@ -3,6 +3,7 @@
 mod check;
 mod explain;
 mod fetch;
+mod graph;
 mod render;
 mod validate;
 
@@ -19,6 +20,8 @@ pub(crate) enum Command {
     Fetch(fetch::Arguments),
     /// Validate resources against schemas, as `crossplane resource validate` does
     Validate(validate::Arguments),
+    /// Show what a claim or composite expands to, what waits for what, and which packages it needs
+    Graph(graph::Arguments),
     /// Explain a rule, or an error message from a cluster
     Explain(explain::Arguments),
     /// Print what a Composition makes of a composite or a claim, without Docker
@@ -31,6 +34,7 @@ impl Command {
             Self::Check(arguments) => check::run(&arguments),
             Self::Fetch(arguments) => fetch::run(&arguments),
             Self::Validate(arguments) => validate::run(&arguments),
+            Self::Graph(arguments) => graph::run(&arguments),
             Self::Explain(arguments) => explain::run(&arguments),
             Self::Render(arguments) => render::run(&arguments),
         }
