@@ -7,7 +7,7 @@ use xpvet_packages::{Reference, SchemaStore};
 
 use crate::index::{Index, keys_of};
 use crate::past::Past;
-use crate::{Change, FilePath, Releases, SourceFile, View, paths};
+use crate::{Change, FilePath, Key, Releases, SourceFile, View, paths};
 
 /// What the user says about the cluster, which the files cannot show.
 #[derive(Clone, Debug, Default)]
@@ -55,6 +55,10 @@ impl Project {
 
     pub fn file(&self, path: &str) -> Option<&Arc<SourceFile>> {
         self.files.get(path)
+    }
+
+    pub fn paths_under(&self, folder: &str) -> impl Iterator<Item = &str> {
+        self.index.under(&Key::File, folder).iter().map(|posting| &*posting.file.path)
     }
 
     /// The project as one of its files sees it.

@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 use xpvet_syntax::yaml::{self, Hazard, Node, ScalarMap, SyntaxError};
 use xpvet_syntax::{LineIndex, Range};
 
-use crate::{Object, Tool, foreign, kustomization};
+use crate::{Object, Tool, foreign, kustomization, paths};
 
 /// A file's path in its project (see [`crate::paths`]), which is also its identity.
 pub type FilePath = Arc<str>;
@@ -81,6 +81,15 @@ impl SourceFile {
         } else if root.is_map() {
             self.objects.push(Object::read(&self.path, root, hazards));
         }
+    }
+
+    /// Whether a Composition may load this file as a template.
+    pub fn may_be_loaded(&self) -> bool {
+        self.template_of.is_some() || paths::is_template(&self.path)
+    }
+
+    pub fn may_load(&self) -> bool {
+        self.objects.iter().any(|object| object.as_composition().is_some())
     }
 
     pub fn span(&self, range: Range) -> Span {

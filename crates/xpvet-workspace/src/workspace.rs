@@ -119,6 +119,23 @@ impl Workspace {
         Some((name, text))
     }
 
+    /// The files under a folder that [`Self::load`] would now come to.
+    pub fn files_under(&self, folder: &Path) -> Vec<PathBuf> {
+        let is_walked = folder.is_dir() && self.is_reached(folder);
+        let walked = is_walked.then(|| walk::files(folder, &self.skipped)).into_iter().flatten();
+        walked.map(|(path, _)| path).collect()
+    }
+
+    /// Whether a file decides what the project at `root` holds or how it is judged. If it changes, open that again.
+    pub fn is_setup(root: &Path, path: &Path) -> bool {
+        let is_named = [config::FILE_NAME, ".gitignore"].iter().any(|name| path.ends_with(name));
+        is_named && path.parent().is_some_and(|folder| folder.starts_with(root) || root.starts_with(folder))
+    }
+
+    pub fn has_schemas_at(&self, path: &Path) -> bool {
+        self.skipped.schemas.iter().any(|schemas| path.starts_with(schemas))
+    }
+
     /// The name in the project of an absolute path whose folders' links are resolved, as by [`root::resolve`].
     pub fn relative(&self, path: &Path) -> Option<FilePath> {
         let parts: Vec<_> = path.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_string_lossy()).collect();

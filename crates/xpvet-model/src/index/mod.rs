@@ -48,6 +48,10 @@ impl Index {
         }
     }
 
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.postings.keys()
+    }
+
     pub(crate) fn under(&self, key: &Key, folder: &str) -> &[Posting] {
         let list = self.postings.get(key).map_or(&[][..], Vec::as_slice);
         if folder.is_empty() || list.is_empty() {

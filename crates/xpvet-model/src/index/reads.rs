@@ -26,7 +26,19 @@ pub struct Change {
     pub(crate) after: FxHashSet<Key>,
 }
 
+impl Change {
+    /// This change and a later one of the same file, as one.
+    pub fn followed_by(self, later: Self) -> Self {
+        Self { before: self.before, ..later }
+    }
+}
+
 impl Reads {
+    /// Whether the text of this file was asked for by its path.
+    pub fn has_file(&self, path: &str) -> bool {
+        self.questions.contains(&(Key::Path(path.into()), "".into(), Interest::Content))
+    }
+
     pub(crate) fn record(&mut self, key: &Key, folder: &str, interest: Interest) {
         self.questions.insert((key.clone(), folder.into(), interest));
     }

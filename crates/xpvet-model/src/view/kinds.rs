@@ -1,5 +1,6 @@
 //! Which definition of a kind applies.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -66,6 +67,20 @@ impl<'p> View<'p> {
             || !catalog::providers_of(group).is_empty()
             || !self.project.schemas.kinds(group).is_empty()
             || !self.project.schemas.xrds(group).is_empty()
+    }
+
+    /// Every group with a known kind. It is not recorded, and so is not for rules.
+    pub fn groups(&self) -> BTreeSet<&'p str> {
+        let own = self
+            .project
+            .index
+            .keys()
+            .filter_map(|key| if let Key::DefinesIn(group) = key { Some(group) } else { None });
+        let built_in =
+            self.releases().majors().flat_map(builtin::crossplane_groups).chain(builtin::kubernetes_groups());
+        let mut groups: BTreeSet<&'p str> = built_in.collect();
+        groups.extend(own.map(SmolStr::as_str).chain(self.project.schemas.groups()));
+        groups
     }
 
     /// Every known kind of a group, from any source. A name may come more than once.

@@ -52,8 +52,8 @@ impl<'p> View<'p> {
         Self { reads: RefCell::new(Some(Reads::default())), ..self }
     }
 
-    pub fn into_reads(self) -> Reads {
-        self.reads.into_inner().unwrap_or_default()
+    pub fn take_reads(&self) -> Reads {
+        self.reads.take().unwrap_or_default()
     }
 
     /// Answers a question as another file would have it answered, on this view's record.

@@ -9,6 +9,7 @@ mod formats;
 mod graph;
 mod registry;
 mod render;
+mod lsp;
 mod sandbox;
 mod since;
 mod validate;

@@ -6,6 +6,7 @@ mod fetch;
 mod graph;
 mod render;
 mod validate;
+mod lsp;
 
 use std::process::ExitCode;
 
@@ -26,6 +27,8 @@ pub(crate) enum Command {
     Explain(explain::Arguments),
     /// Print what a Composition makes of a composite or a claim, without Docker
     Render(Box<render::Arguments>),
+    /// Run the language server on standard input and output
+    Lsp(lsp::Arguments),
 }
 
 impl Command {
@@ -37,6 +40,7 @@ impl Command {
             Self::Graph(arguments) => graph::run(&arguments),
             Self::Explain(arguments) => explain::run(&arguments),
             Self::Render(arguments) => render::run(&arguments),
+            Self::Lsp(_) => lsp::run(),
         }
     }
 }

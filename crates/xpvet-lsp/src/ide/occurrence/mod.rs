@@ -1,0 +1,116 @@
+//! Every name in an object that stands for something, with what it stands for.
+
+mod fields;
+mod names;
+
+use xpvet_model::functions::patch_and_transform::{Patch, PathRef};
+use xpvet_model::{Callee, Found, Kind, Object, SourceFile, Span, TypeRef, View};
+use xpvet_schema::Schema;
+use xpvet_syntax::Range;
+use xpvet_syntax::yaml::Node;
+
+pub(super) use names::compositions_for;
+
+use super::{Cursor, region};
+
+pub(super) struct Occurrence<'a> {
+    pub(super) file: &'a SourceFile,
+    /// Without quotes.
+    pub(super) range: Range,
+    pub(super) symbol: Symbol<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Symbol<'a> {
+    Field(Field<'a>),
+    Kind(&'a TypeRef),
+    /// A `functionRef`'s name.
+    Function(&'a str),
+    Composition(Found<'a>),
+    /// Something that is no more than a name, such as a patch set, with the place that gives it.
+    Named(&'a SourceFile, Range),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a> {
+    pub(super) name: &'a str,
+    pub(super) parent: &'a Schema,
+    pub(super) owner: Option<&'a Kind>,
+    pub(super) written: Written<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Written<'a> {
+    /// As the key of this value.
+    Key(&'a Node),
+    /// As a segment of a path. `patch` has the path's patch, and whether the path is its target.
+    Segment { path: &'a PathRef, depth: usize, patch: Option<(&'a Patch, bool)> },
+    /// In any other way, as by the XRD itself.
+    Name,
+}
+
+type Each<'e> = &'e mut dyn FnMut(Occurrence<'_>);
+
+impl<'a> Field<'a> {
+    /// `None` if the parent has no such field.
+    pub(super) fn schema(&self) -> Option<&'a Schema> {
+        self.parent.property(self.name)
+    }
+
+    pub(super) fn definition(&self) -> Option<Span> {
+        self.owner?.span(self.schema()?.declared_at?)
+    }
+}
+
+impl Occurrence<'_> {
+    pub(super) fn span(&self) -> Span {
+        self.file.span(self.range)
+    }
+
+    /// Where the project defines the symbol. Two occurrences mean the same if they share one of these.
+    pub(super) fn definitions(&self, view: &View<'_>) -> Vec<Span> {
+        match self.symbol {
+            Symbol::Field(field) => field.definition().into_iter().collect(),
+            Symbol::Kind(type_ref) => view.lookup(type_ref).kinds.iter().filter_map(Kind::definition_span).collect(),
+            Symbol::Function(name) => match view.callee(name) {
+                Callee::Declared(declared) => declared.into_iter().map(names::function_span).collect(),
+                Callee::Brought(configuration) => vec![configuration.file.span(configuration.dependency.source.range)],
+                _ => Vec::new(),
+            },
+            Symbol::Composition(Found { file, object }) => {
+                object.node.at(&["metadata", "name"]).map(|name| file.span(name.range)).into_iter().collect()
+            }
+            Symbol::Named(file, range) => vec![file.span(range)],
+        }
+    }
+}
+
+/// `object` is one of the view's file. A place comes once for each thing that it may stand for.
+pub(super) fn visit<'p>(view: &View<'p>, object: &'p Object, each: Each<'_>) {
+    if !view.concerns_crossplane(object) {
+        return;
+    }
+    let pipeline = view.pipeline(object);
+    region::visit(view, object, pipeline.as_ref(), &mut |region| fields::in_region(region, each));
+    names::in_object(view, object, each);
+    if let Some(xrd) = object.as_xrd() {
+        fields::in_xrd(view, xrd, each);
+    }
+    if let Some(pipeline) = &pipeline {
+        fields::in_paths(view, pipeline, each);
+        names::in_pipeline(view, pipeline, each);
+    }
+}
+
+/// What `answer` makes of each occurrence under the cursor, the likeliest meaning first.
+pub(super) fn at<T>(cursor: Cursor<'_>, mut answer: impl FnMut(&View<'_>, &Occurrence<'_>) -> Option<T>) -> Vec<T> {
+    let (view, mut answers) = (cursor.view(), Vec::new());
+    for object in cursor.objects() {
+        visit(&view, object, &mut |found| {
+            if cursor.is_at(found.file, found.range) {
+                answers.extend(answer(&view, &found));
+            }
+        });
+    }
+    answers
+}

@@ -1,0 +1,119 @@
+//! One project: its files from disk or from the editor, and what the rules say of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use xpvet_lint::{Finding, Gap, final_findings};
+use xpvet_model::{FilePath, Project, SourceFile, paths};
+use xpvet_workspace::{Error, MAX_FILE_BYTES, Overrides, Unreadable, Workspace};
+
+use super::findings::Findings;
+
+pub(crate) struct Root {
+    pub(crate) workspace: Workspace,
+    pub(crate) project: Project,
+    /// The files whose text is the editor's.
+    open: BTreeSet<FilePath>,
+    unreadable: BTreeMap<FilePath, Unreadable>,
+    findings: Findings,
+}
+
+impl Root {
+    pub(super) fn open(folder: &Path, overrides: &Overrides) -> Result<Self, Error> {
+        let workspace = Workspace::open(&[], &Overrides { root: Some(folder.to_owned()), ..overrides.clone() })?;
+        let loaded = workspace.load();
+        let (findings, unreadable) = (Findings::of(&loaded.project), loaded.unreadable.into_iter().collect());
+        Ok(Self { workspace, project: loaded.project, open: BTreeSet::new(), unreadable, findings })
+    }
+
+    pub(crate) fn path_of(&self, name: &str) -> PathBuf {
+        self.workspace.root.join(name)
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.project.files().map(|file| self.path_of(&file.path))
+    }
+
+    /// Gives a file the editor's text. One that is ignored or excluded stays out; one that is not saved yet is in.
+    pub(super) fn overlay(&mut self, path: &Path, text: &str) {
+        let Some(name) = self.workspace.relative(path) else { return };
+        let may_matter = paths::is_manifest(&name) || paths::is_template(&name);
+        let is_member = self.open.contains(&name)
+            || (may_matter
+                && (self.project.file(&name).is_some() || self.workspace.read(path).is_some() || !path.exists()));
+        if is_member {
+            self.open.insert(name.clone());
+            self.findings.invalidate(&name);
+            self.set(
+                name,
+                Some(if text.len() as u64 > MAX_FILE_BYTES { Err(Unreadable::TooLarge) } else { Ok(text.to_owned()) }),
+            );
+        }
+    }
+
+    /// Goes back to the disk's text.
+    pub(super) fn release(&mut self, path: &Path) {
+        if let Some(name) = self.workspace.relative(path).filter(|name| self.open.remove(name)) {
+            self.findings.invalidate(&name);
+            self.reread(path);
+        }
+    }
+
+    /// Follows the disk, for a file or for a whole folder.
+    pub(super) fn reread(&mut self, path: &Path) {
+        let Some(name) = self.workspace.relative(path) else { return };
+        let known = self.project.paths_under(&name).map(|name| self.path_of(name));
+        let files: BTreeSet<PathBuf> = known.chain(self.workspace.files_under(path)).chain([path.to_owned()]).collect();
+        for path in files {
+            if let Some(name) = self.workspace.relative(&path).filter(|name| !self.open.contains(name)) {
+                self.set(name, self.workspace.read(&path).map(|(_, text)| text));
+            }
+        }
+    }
+
+    fn set(&mut self, name: FilePath, text: Option<Result<String, Unreadable>>) {
+        self.unreadable.remove(&name);
+        let text = text.and_then(|text| text.map_err(|cause| self.unreadable.insert(name.clone(), cause)).ok());
+        if self.project.file(&name).map(|file| &file.text) != text.as_ref() {
+            self.project.set_file(&name, text).into_iter().for_each(|change| self.findings.note(change, &self.open));
+        }
+    }
+
+    pub(super) fn check_open(&mut self) {
+        self.findings.check_open(&self.project, &self.open);
+    }
+
+    pub(super) fn check_some(&mut self) {
+        self.findings.check_some(&self.project);
+    }
+
+    pub(super) fn has_backlog(&self) -> bool {
+        self.findings.has_backlog()
+    }
+
+    pub(super) fn is_current(&self, name: &str) -> bool {
+        self.findings.is_current(name)
+    }
+
+    pub(super) fn take_touched(&mut self) -> Vec<PathBuf> {
+        self.findings.take_touched().iter().map(|name| self.path_of(name)).collect()
+    }
+
+    /// What `check` reports in the file.
+    pub(crate) fn findings(&self, name: &str) -> Vec<Finding> {
+        let of_file = |file: &SourceFile| final_findings(file, self.findings.located_in(name), &self.workspace.config);
+        self.project.file(name).map(|file| of_file(file)).unwrap_or_default()
+    }
+
+    /// The file whose objects give this one its meaning: the first Composition that loads it, else itself.
+    pub(crate) fn host_of<'r>(&'r self, file: &'r SourceFile) -> &'r SourceFile {
+        let loader = file.may_be_loaded().then(|| self.findings.first_reader_of(&file.path)).flatten();
+        loader.and_then(|name| self.project.file(name)).map_or(file, |host| host)
+    }
+
+    /// What went unchecked, once for each time, with the file in which it did.
+    pub(crate) fn gaps(&self) -> impl Iterator<Item = (&FilePath, Gap)> {
+        let unreadable = self.unreadable.iter().map(|(name, cause)| (name, cause.gap(name)));
+        self.findings.gaps().map(|(name, gap)| (name, gap.clone())).chain(unreadable)
+    }
+}

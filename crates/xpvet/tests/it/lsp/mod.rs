@@ -1,0 +1,12 @@
+//! The real binary, driven over standard input and output.
+
+mod actions;
+mod client;
+mod completion;
+mod diagnostics;
+mod hover;
+mod lifecycle;
+mod navigation;
+mod rename;
+mod symbols;
+mod typing;

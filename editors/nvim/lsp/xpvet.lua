@@ -1,0 +1,9 @@
+---@type vim.lsp.Config
+return {
+  cmd = { "xpvet", "lsp" },
+  filetypes = { "yaml", "gotmpl" },
+  root_markers = { "xpvet.toml", ".git" },
+  capabilities = { experimental = { xpvetStatus = true } },
+  handlers = { ["xpvet/status"] = require("xpvet").on_status },
+  on_attach = require("xpvet").on_attach,
+}

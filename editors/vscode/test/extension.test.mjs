@@ -1,0 +1,66 @@
+// XPVET names the binary. With SCREENSHOT set, a picture of the completion is saved there.
+import process from "node:process";
+import { test } from "node:test";
+
+import { openDemo } from "./workbench.mjs";
+
+test("in VS Code", async (context) => {
+  const { page, configure } = await openDemo(context, { "xpvet.path": "/no/such/xpvet" });
+  const see = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+  const seeNo = (selector, hasText) => page.locator(selector, { hasText }).waitFor({ state: "detached" });
+  const enter = async (prefixed, choice) => {
+    await page.keyboard.press("F1");
+    await page.locator(".quick-input-box input").fill(prefixed);
+    await see(".quick-input-list .focused", choice);
+    await page.keyboard.press("Enter");
+    await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+  };
+  const run = (command) => enter(`>${command}`, command);
+  const problem = ".markers-panel .monaco-list-row";
+
+  await context.test("a binary that is missing is named, and a new setting is taken up", async () => {
+    await see(".notification-list-item-message", "which is no program");
+    await run("Notifications: Clear All Notifications");
+    configure({ "xpvet.path": process.env.XPVET });
+    await see(".statusbar-item", "xpvet: 1 unchecked");
+  });
+
+  await context.test("a finding is a problem", async () => {
+    await run("View: Focus Problems");
+    await see(problem, "XDatabase has no field `spec.regoin`");
+  });
+
+  await context.test("a patch path is completed", async () => {
+    await enter(":29:37", "line 29");
+    await page.keyboard.press("Shift+End");
+    await page.keyboard.press("Delete");
+    await page.keyboard.press("Backspace");
+    await page.keyboard.type(".");
+    await see(".suggest-widget .monaco-list-row", "claimRef");
+    await page.keyboard.type("si");
+    await see(".suggest-widget .monaco-list-row.focused", "size");
+    await see(problem, "`spec.si`");
+    if (process.env.SCREENSHOT) {
+      await page.keyboard.press("Control+Space");
+      await see(".suggest-details", "How much it can hold");
+      await page.screenshot({ path: process.env.SCREENSHOT });
+    }
+    await page.keyboard.press("Enter");
+    await see(".view-line", /fromFieldPath:\sspec\.size$/);
+    await seeNo(problem, "`spec.si`");
+  });
+
+  await context.test("a quick fix is applied", async () => {
+    await enter(":27:39", "line 27");
+    await page.keyboard.press("Control+.");
+    await see(".action-widget .monaco-list-row.focused", "Change to");
+    await page.keyboard.press("Enter");
+    await see(".view-line", /fromFieldPath:\sspec\.region$/);
+    await seeNo(problem, "`spec.regoin`");
+  });
+
+  await context.test("what went unchecked is listed", async () => {
+    await page.locator(".statusbar-item", { hasText: "unchecked" }).click();
+    await see(".quick-input-list", "nop.crossplane.io");
+  });
+});
