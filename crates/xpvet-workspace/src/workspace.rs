@@ -128,7 +128,7 @@ impl Workspace {
 
     /// Whether a file decides what the project at `root` holds or how it is judged. If it changes, open that again.
     pub fn is_setup(root: &Path, path: &Path) -> bool {
-        let is_named = [config::FILE_NAME, ".gitignore"].iter().any(|name| path.ends_with(name));
+        let is_named = [config::FILE_NAME, Lock::FILE_NAME, ".gitignore"].iter().any(|name| path.ends_with(name));
         is_named && path.parent().is_some_and(|folder| folder.starts_with(root) || root.starts_with(folder))
     }
 

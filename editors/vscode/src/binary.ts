@@ -4,7 +4,7 @@ import which from "which";
 
 /** The setting, else the bundled binary, else the one on PATH. Throws an error that tells how to get one. */
 export async function findBinary(context: vscode.ExtensionContext): Promise<string> {
-  const chosen = vscode.workspace.getConfiguration("xpvet").get("path", "");
+  const chosen = vscode.workspace.getConfiguration("xpvet").get<string>("path", "");
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? "";
   const candidates = chosen
     ? [path.basename(chosen) === chosen ? chosen : path.resolve(folder, chosen)]

@@ -14,15 +14,16 @@ pub(super) struct Trail<'a> {
 
 impl<'a> Trail<'a> {
     pub(super) fn find(root: &'a Node, offset: usize) -> Option<Self> {
+        if !root.is_map() && !root.is_seq() {
+            return root.range.touches(offset).then_some(Self { steps: Vec::new(), node: root, is_on_key: false });
+        }
         let keyed = root.entries().iter().map(|entry| (Step::Field(entry.key.clone()), &entry.node));
         let indexed = (0..).map(Step::Index).zip(root.items());
         keyed.chain(indexed).filter(|(_, node)| !node.is_supplied).find_map(|(step, node)| {
-            let is_on_key = root.is_map() && node.head.touches(offset);
-            let is_inside = !node.is_alias && node.range.touches(offset);
-            let mut trail = match node.is_map() || node.is_seq() {
-                true if !is_on_key && is_inside => Self::find(node, offset)?,
-                _ if is_on_key || is_inside => Self { steps: Vec::new(), node, is_on_key },
-                _ => return None,
+            let mut trail = if root.is_map() && node.head.touches(offset) {
+                Self { steps: Vec::new(), node, is_on_key: true }
+            } else {
+                (!node.is_alias && node.range.touches(offset)).then(|| Self::find(node, offset))??
             };
             trail.steps.insert(0, (root, step));
             Some(trail)

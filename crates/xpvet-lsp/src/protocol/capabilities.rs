@@ -6,6 +6,8 @@ use serde::Deserialize;
 use tower_lsp::lsp_types::*;
 use xpvet_syntax::Encoding;
 
+use super::fetch;
+
 pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.xpvet");
 
 /// `initializationOptions`, and the section `xpvet` of the editor's settings.
@@ -25,6 +27,7 @@ pub(super) struct Abilities {
     pub(super) nested_symbols: bool,
     pub(super) versioned_edits: bool,
     pub(super) watches_files: bool,
+    pub(super) shows_progress: bool,
     /// `experimental.xpvetStatus`: it wants the notification `xpvet/status`.
     pub(super) shows_status: bool,
 }
@@ -45,6 +48,7 @@ impl Abilities {
                 == Some(true),
             versioned_edits: workspace.and_then(|it| it.workspace_edit.as_ref()?.document_changes) == Some(true),
             watches_files: workspace.and_then(|it| it.did_change_watched_files?.dynamic_registration) == Some(true),
+            shows_progress: client.window.as_ref().and_then(|it| it.work_done_progress) == Some(true),
             shows_status: client.experimental.as_ref().is_some_and(|it| it["xpvetStatus"] == true),
         }
     }
@@ -70,6 +74,10 @@ impl Abilities {
                 code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, FIX_ALL]),
                 ..CodeActionOptions::default()
             })),
+            execute_command_provider: Some(ExecuteCommandOptions {
+                commands: vec![fetch::COMMAND.to_owned()],
+                ..ExecuteCommandOptions::default()
+            }),
             document_symbol_provider: Some(OneOf::Left(true)),
             workspace_symbol_provider: Some(OneOf::Left(true)),
             workspace: Some(WorkspaceServerCapabilities {

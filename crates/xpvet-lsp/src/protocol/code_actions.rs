@@ -6,6 +6,7 @@ use xpvet_model::SourceFile;
 
 use super::capabilities::FIX_ALL;
 use super::documents::cursor;
+use super::fetch;
 use super::server::Server;
 use crate::ide::actions;
 use crate::session::Root;
@@ -53,6 +54,11 @@ impl Server {
                 }
                 None => distinct.push(action),
             }
+        }
+        if actions::wants_download(cursor(root, file, range.start())) {
+            let command = Some(Command::new(fetch::TITLE.to_owned(), fetch::COMMAND.to_owned(), None));
+            let (title, kind) = (fetch::TITLE.to_owned(), Some(CodeActionKind::QUICKFIX));
+            distinct.push(CodeAction { title, kind, command, ..CodeAction::default() });
         }
         distinct
     }

@@ -6,6 +6,7 @@ mod code_actions;
 mod diagnostics;
 mod documents;
 mod features;
+mod fetch;
 mod lines;
 mod markup;
 mod server;

@@ -14,6 +14,7 @@ use xpvet_workspace::Overrides;
 
 use super::capabilities::{Abilities, Settings};
 use super::diagnostics::Published;
+use super::fetch::Downloading;
 use super::status::Status;
 use super::uris::Uris;
 use super::watch::Watches;
@@ -48,6 +49,12 @@ impl Outbox {
         }));
     }
 
+    /// Sends a request that later messages must wait for.
+    pub(super) fn request_in_turn<R: request::Request<Params: Send, Result: Send> + 'static>(&self, params: R::Params) {
+        let client = self.client.clone();
+        _ = self.messages.send(Box::pin(async move { _ = client.send_request::<R>(params).await }));
+    }
+
     pub(super) fn show(&self, typ: MessageType, message: impl ToString) {
         self.notify::<ShowMessage>(ShowMessageParams { typ, message: message.to_string() });
     }
@@ -63,6 +70,11 @@ pub(super) struct Server {
     pub(super) published: Published,
     pub(super) status: Status,
     pub(super) watches: Watches,
+    pub(super) downloading: Downloading,
+    /// For other threads to report back.
+    pub(super) worker: Worker<Self>,
+    /// Until `initialized`, the server may send nothing.
+    has_started: bool,
     initial_settings: Json,
     settings: Settings,
 }
@@ -77,7 +89,10 @@ impl Server {
             versions: BTreeMap::new(),
             published: Published::default(),
             status: Status::default(),
-            watches: Watches::new(worker),
+            watches: Watches::default(),
+            downloading: Downloading::default(),
+            worker,
+            has_started: false,
             initial_settings: Json::Null,
             settings: Settings::default(),
         }
@@ -97,7 +112,8 @@ impl Server {
         let settings = self.initial_settings.take();
         self.change_settings(&settings);
         self.session.set_folders(self.uris.folders());
-        self.ask_client_to_watch();
+        self.start_watching();
+        self.has_started = true;
     }
 
     pub(super) fn change_folders(&mut self, event: WorkspaceFoldersChangeEvent) {
@@ -139,7 +155,7 @@ impl Server {
 
 impl State for Server {
     fn catch_up(&mut self) -> bool {
-        self.check(false)
+        self.has_started && self.check(false)
     }
 
     fn work_off(&mut self) -> bool {

@@ -13,30 +13,28 @@ use super::server::Server;
 use super::uris;
 use super::worker::Worker;
 
+#[derive(Default)]
 pub(super) struct Watches {
-    worker: Worker<Server>,
+    /// So that `xpvet fetch` in a terminal shows in the editor.
+    cache: Option<RecommendedWatcher>,
     /// `None` where the system refused, so that it is asked only once.
     folders: BTreeMap<PathBuf, Option<RecommendedWatcher>>,
     /// Gathered until no message waits, since one save is many events.
     changed: BTreeSet<PathBuf>,
 }
 
-impl Watches {
-    pub(super) fn new(worker: Worker<Server>) -> Self {
-        Self { worker, folders: BTreeMap::new(), changed: BTreeSet::new() }
-    }
-}
-
-fn watch(folder: &Path, worker: Worker<Server>) -> notify::Result<RecommendedWatcher> {
-    let root = folder.to_owned();
-    let report = move |event: notify::Result<notify::Event>| match event {
-        Ok(event) if event.need_rescan() => worker.tell({
-            let root = root.clone();
-            |server| server.disk_changed(vec![root])
-        }),
+fn watch(
+    folder: &Path,
+    worker: &Worker<Server>,
+    tell: fn(&mut Server, Vec<PathBuf>),
+) -> notify::Result<RecommendedWatcher> {
+    let (worker, whole) = (worker.clone(), vec![folder.to_owned()]);
+    let report = move |event: notify::Result<notify::Event>| {
         // Reading a file is an event too.
-        Ok(event) if !event.kind.is_access() => worker.tell(|server| server.disk_changed(event.paths)),
-        _ => {}
+        if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
+            let paths = if event.need_rescan() { whole.clone() } else { event.paths };
+            worker.tell(move |server| tell(server, paths));
+        }
     };
     let mut watcher = RecommendedWatcher::new(report, notify::Config::default().with_follow_symlinks(false))?;
     watcher.watch(folder, RecursiveMode::Recursive)?;
@@ -44,8 +42,11 @@ fn watch(folder: &Path, worker: Worker<Server>) -> notify::Result<RecommendedWat
 }
 
 impl Server {
-    /// Everything is asked for, because a folder that moves or goes is reported under its own name alone.
-    pub(super) fn ask_client_to_watch(&self) {
+    pub(super) fn start_watching(&mut self) {
+        let cache = xpvet_workspace::cache_dir().filter(|folder| std::fs::create_dir_all(folder).is_ok());
+        self.watches.cache =
+            cache.and_then(|folder| watch(&folder, &self.worker, |server, _| server.session.cache_changed()).ok());
+        // Everything is asked for, because a folder that moves or goes is reported under its own name alone.
         if self.abilities.watches_files {
             let (id, method) = ("files".to_owned(), DidChangeWatchedFiles::METHOD.to_owned());
             let register_options = Some(json!({"watchers": [{"globPattern": "**/*"}]}));
@@ -65,7 +66,7 @@ impl Server {
 
         let is_clients = |folder: &Path| self.abilities.watches_files && self.session.is_in_folders(folder);
         let needed: Vec<&Path> = self.session.roots().map(|(folder, _)| folder).filter(|it| !is_clients(it)).collect();
-        let Watches { worker, folders, .. } = &mut self.watches;
+        let folders = &mut self.watches.folders;
         folders.retain(|folder, _| needed.contains(&folder.as_path()));
         for folder in needed {
             let complain = |cause: &notify::Error| {
@@ -74,7 +75,7 @@ impl Server {
             };
             folders
                 .entry(folder.to_owned())
-                .or_insert_with(|| watch(folder, worker.clone()).inspect_err(complain).ok());
+                .or_insert_with(|| watch(folder, &self.worker, Self::disk_changed).inspect_err(complain).ok());
         }
     }
 }

@@ -86,8 +86,13 @@ impl Session {
         }
     }
 
+    /// Packages may have been downloaded or deleted.
+    pub(crate) fn cache_changed(&mut self) {
+        self.roots.values_mut().flatten().for_each(|root| root.doubts_packages = true);
+    }
+
     /// Reads the roots that `is_stale` picks anew.
-    pub(crate) fn reload(&mut self, is_stale: impl Fn(&Path) -> bool) {
+    fn reload(&mut self, is_stale: impl Fn(&Path) -> bool) {
         for (_, root) in self.roots.extract_if(.., |folder, _| is_stale(folder)) {
             self.touched.extend(root.iter().flat_map(Root::paths));
         }

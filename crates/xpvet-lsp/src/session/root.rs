@@ -2,20 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use xpvet_lint::{Finding, Gap, final_findings};
 use xpvet_model::{FilePath, Project, SourceFile, paths};
-use xpvet_workspace::{Error, MAX_FILE_BYTES, Overrides, Unreadable, Workspace};
+use xpvet_workspace::{Error, MAX_FILE_BYTES, Needs, Overrides, Unreadable, Workspace};
 
 use super::findings::Findings;
 
 pub(crate) struct Root {
-    pub(crate) workspace: Workspace,
+    pub(crate) workspace: Arc<Workspace>,
     pub(crate) project: Project,
     /// The files whose text is the editor's.
     open: BTreeSet<FilePath>,
     unreadable: BTreeMap<FilePath, Unreadable>,
     findings: Findings,
+    /// Whether the packages whose schemas the project has may no longer be the right ones.
+    pub(super) doubts_packages: bool,
 }
 
 impl Root {
@@ -23,7 +26,8 @@ impl Root {
         let workspace = Workspace::open(&[], &Overrides { root: Some(folder.to_owned()), ..overrides.clone() })?;
         let loaded = workspace.load();
         let (findings, unreadable) = (Findings::of(&loaded.project), loaded.unreadable.into_iter().collect());
-        Ok(Self { workspace, project: loaded.project, open: BTreeSet::new(), unreadable, findings })
+        let (workspace, project) = (Arc::new(workspace), loaded.project);
+        Ok(Self { workspace, project, open: BTreeSet::new(), unreadable, findings, doubts_packages: false })
     }
 
     pub(crate) fn path_of(&self, name: &str) -> PathBuf {
@@ -75,7 +79,10 @@ impl Root {
         self.unreadable.remove(&name);
         let text = text.and_then(|text| text.map_err(|cause| self.unreadable.insert(name.clone(), cause)).ok());
         if self.project.file(&name).map(|file| &file.text) != text.as_ref() {
-            self.project.set_file(&name, text).into_iter().for_each(|change| self.findings.note(change, &self.open));
+            for change in self.project.set_file(&name, text) {
+                self.doubts_packages |= change.may_move_packages();
+                self.findings.note(change, &self.open);
+            }
         }
     }
 
@@ -84,11 +91,22 @@ impl Root {
     }
 
     pub(super) fn check_some(&mut self) {
+        if std::mem::take(&mut self.doubts_packages) {
+            self.review_packages();
+        }
         self.findings.check_some(&self.project);
     }
 
+    fn review_packages(&mut self) {
+        let schemas = self.workspace.schemas_for(&Needs::of(&self.project));
+        if !schemas.has_sources_of(&self.project.schemas) {
+            self.project.schemas = schemas;
+            self.project.files().for_each(|file| self.findings.invalidate(&file.path));
+        }
+    }
+
     pub(super) fn has_backlog(&self) -> bool {
-        self.findings.has_backlog()
+        self.doubts_packages || self.findings.has_backlog()
     }
 
     pub(super) fn is_current(&self, name: &str) -> bool {

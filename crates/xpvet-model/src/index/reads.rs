@@ -27,6 +27,16 @@ pub struct Change {
 }
 
 impl Change {
+    /// Whether the project may now need other packages, or the same ones from elsewhere.
+    pub fn may_move_packages(&self) -> bool {
+        self.before.iter().chain(&self.after).any(|key| match key {
+            Key::DeclaresAny(_) => true,
+            Key::Instance(_, kind) => kind == "ImageConfig",
+            Key::SignOf(_) => self.before.contains(key) != self.after.contains(key),
+            _ => false,
+        })
+    }
+
     /// This change and a later one of the same file, as one.
     pub fn followed_by(self, later: Self) -> Self {
         Self { before: self.before, ..later }

@@ -64,6 +64,14 @@ pub struct Outcome {
     is_shared: bool,
 }
 
+impl Outcome {
+    /// Names a package that did not come, and the cause.
+    pub fn failure(&self) -> Option<String> {
+        let parent = self.needed_by.as_ref().map(|parent| format!(", which {} depends on", parent.reference.name()));
+        Some(format!("cannot fetch {}{}: {}", self.request, parent.unwrap_or_default(), self.result.as_ref().err()?))
+    }
+}
+
 #[derive(Clone)]
 pub struct Package {
     pub tag: Option<SmolStr>,

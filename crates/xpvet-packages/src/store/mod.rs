@@ -120,6 +120,11 @@ impl SchemaStore {
         self.groups.keys().map(SmolStr::as_str)
     }
 
+    /// Whether both were read from the same files.
+    pub fn has_sources_of(&self, other: &Self) -> bool {
+        self.sources.iter().map(|source| &source.path).eq(other.sources.iter().map(|source| &source.path))
+    }
+
     /// Every whole package, also one that defines no kind.
     pub fn packages(&self) -> impl Iterator<Item = &Arc<Origin>> {
         self.sources.iter().map(|source| source.origin()).filter(|origin| origin.is_package)

@@ -6,13 +6,14 @@ mod fix_all;
 mod suppress;
 
 use xpvet_lint::{FileEdit, Fix};
-use xpvet_model::SourceFile;
+use xpvet_model::{Fit, Serving, SourceFile};
 use xpvet_syntax::edit::Edit;
 
 pub(crate) use fix_all::fix_all;
 pub(crate) use suppress::suppress;
 
 use super::Cursor;
+use super::occurrence::{self, Symbol};
 
 /// What can be done at the cursor that takes a decision, and so is no fix of `check`.
 pub(crate) fn assists(cursor: Cursor<'_>) -> Vec<Fix> {
@@ -20,6 +21,17 @@ pub(crate) fn assists(cursor: Cursor<'_>) -> Vec<Fix> {
     fixes.extend(fill_required::fill_required(cursor));
     fixes.dedup();
     fixes
+}
+
+/// Whether the cursor is on a kind whose schema is not at hand, and may come with one of the project's packages.
+pub(crate) fn wants_download(cursor: Cursor<'_>) -> bool {
+    let answers = occurrence::at(cursor, |view, found| {
+        let Symbol::Kind(type_ref) = found.symbol else { return None };
+        let lookup = view.lookup(type_ref);
+        let is_declared = !matches!(view.serving(type_ref), Serving::Undeclared(_)) && view.declares_packages();
+        Some(is_declared && (lookup.kinds.is_empty() || lookup.fit == Fit::Approximate))
+    });
+    answers.contains(&true)
 }
 
 fn single(title: String, file: &SourceFile, edit: Edit) -> Fix {

@@ -52,9 +52,3 @@ impl Bars {
 fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ")
 }
-
-/// Names a package that did not come, and the cause.
-pub(crate) fn failure(Outcome { request, needed_by, result, .. }: &Outcome) -> Option<String> {
-    let parent = needed_by.as_ref().map(|parent| format!(", which {} depends on", parent.reference.name()));
-    Some(printable(&format!("cannot fetch {request}{}: {}", parent.unwrap_or_default(), result.as_ref().err()?)))
-}

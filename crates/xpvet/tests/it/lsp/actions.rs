@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::client::{Editor, strings, with_patch};
 use crate::sandbox::{Sandbox, claim};
 
-fn offered(editor: &mut Editor<'_>, place: &Value, only: &str) -> Value {
+pub(super) fn offered(editor: &mut Editor<'_>, place: &Value, only: &str) -> Value {
     let range = json!({"start": place["position"], "end": place["position"]});
     let context = json!({"diagnostics": [], "only": [only]});
     editor.request(

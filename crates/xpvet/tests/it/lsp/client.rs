@@ -36,6 +36,7 @@ pub(crate) fn capabilities() -> Value {
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
         },
         "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}, "workspaceEdit": {"documentChanges": true}},
+        "window": {"workDoneProgress": true},
         "experimental": {"xpvetStatus": true},
     })
 }

@@ -4,6 +4,7 @@ mod actions;
 mod client;
 mod completion;
 mod diagnostics;
+mod fetch;
 mod hover;
 mod lifecycle;
 mod navigation;

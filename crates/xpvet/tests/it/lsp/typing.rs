@@ -28,7 +28,7 @@ fn random_edits_give_the_findings_of_a_fresh_check() {
             let start = text.floor_char_boundary(pick(text.len()));
             editor.splice(name, start..text.floor_char_boundary(start + pick(3)), TYPED[pick(TYPED.len())]);
             let place = json!({"line": text[..start].matches('\n').count(), "character": pick(50)});
-            let context = json!({"includeDeclaration": true, "diagnostics": []});
+            let context = json!({"includeDeclaration": true, "diagnostics": [], "triggerKind": 1});
             let params = json!({"textDocument": {"uri": editor.uri(name)}, "position": place, "range": {"start": place, "end": place}, "context": context});
             REQUESTS.iter().for_each(|method| _ = editor.request(&format!("textDocument/{method}"), params.clone()));
         }

@@ -7,7 +7,7 @@ use xpvet_packages::{Lock, Outcome};
 use xpvet_workspace::{Needs, Overrides, Workspace};
 
 use super::Status;
-use crate::progress::{self, Bars};
+use crate::progress::Bars;
 use crate::terminal::{Stream, printable};
 
 #[derive(clap::Args)]
@@ -71,7 +71,8 @@ pub(super) fn before_check(workspace: &Workspace, stream: Option<&str>) -> io::R
 
 /// Whether every package came.
 fn report(needs: &Needs, outcomes: &[Outcome]) -> io::Result<bool> {
-    let failures: Vec<String> = outcomes.iter().filter_map(progress::failure).collect();
+    let failures: Vec<String> =
+        outcomes.iter().filter_map(Outcome::failure).map(|failure| printable(&failure)).collect();
     let packages = || outcomes.iter().filter_map(|outcome| outcome.result.as_ref().ok());
     let all: BTreeSet<_> = packages().map(|package| &package.digest).collect();
     let new: BTreeSet<_> = packages().filter(|it| it.was_downloaded).map(|package| &package.digest).collect();
