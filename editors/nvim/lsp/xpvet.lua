@@ -4,6 +4,9 @@ return {
   filetypes = { "yaml", "gotmpl" },
   root_markers = { "xpvet.toml", ".git" },
   capabilities = { experimental = { xpvetStatus = true } },
-  handlers = { ["xpvet/status"] = require("xpvet").on_status },
+  handlers = {
+    ["xpvet/status"] = require("xpvet").on_status,
+    ["window/showDocument"] = require("xpvet").on_preview,
+  },
   on_attach = require("xpvet").on_attach,
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { LanguageClient, type StaticFeature } from "vscode-languageclient/node";
+import { LanguageClient, type Middleware, type StaticFeature } from "vscode-languageclient/node";
 
 /** Templates go by many language names, depending on which other extensions are installed. */
 const documentSelector = [
@@ -16,6 +16,25 @@ const asksForStatus: StaticFeature = {
   clear: () => undefined,
 };
 
+const middleware: Middleware = {
+  // From the command palette, a preview is of the object under the cursor.
+  executeCommand(command, given, next): unknown {
+    const editor = vscode.window.activeTextEditor;
+    if (command !== "xpvet.preview" || given.length > 0 || editor === undefined) {
+      return next(command, given);
+    }
+    const { line, character } = editor.selection.active;
+    return next(command, [{ textDocument: { uri: editor.document.uri.toString() }, position: { line, character } }]);
+  },
+  window: {
+    async showDocument({ uri }) {
+      const placement = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+      await vscode.window.showTextDocument(vscode.Uri.parse(uri), placement);
+      return { success: true };
+    },
+  },
+};
+
 export function settings(): object {
   const section = vscode.workspace.getConfiguration("xpvet");
   return { schemas: section.get("schemas"), crossplaneVersion: section.get("crossplaneVersion") };
@@ -26,7 +45,7 @@ export function createClient(command: string, outputChannel: vscode.LogOutputCha
     "xpvet",
     "xpvet",
     { command, args: ["lsp"] },
-    { documentSelector, outputChannel, initializationOptions: settings },
+    { documentSelector, outputChannel, middleware, initializationOptions: settings },
   );
   client.registerFeature(asksForStatus);
   return client;

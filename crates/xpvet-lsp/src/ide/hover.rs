@@ -1,3 +1,4 @@
+use xpvet_model::functions::go_templating::{Signature, Typed};
 use xpvet_model::{Callee, Declared, Found, Key, Kind, Serving, Source, TypeRef, View};
 use xpvet_schema::{Additional, Schema, Scope};
 use xpvet_syntax::Range;
@@ -16,7 +17,11 @@ pub(crate) fn hover(cursor: Cursor<'_>) -> Option<(Range, Prose)> {
             Symbol::Kind(type_ref) => of_kind(view, type_ref)?,
             Symbol::Function(name) => of_function(view, name)?,
             Symbol::Composition(composition) => of_composition(composition)?,
-            Symbol::Named(..) => return None,
+            Symbol::Variable(variable) => {
+                Prose::default().code(&variable.name).text(": ").text(of_typed(&variable.typed)).clone()
+            }
+            Symbol::Callable(signature) => of_callable(signature),
+            Symbol::Named(_) => return None,
         };
         Some((found.range, prose))
     });
@@ -54,6 +59,34 @@ pub(super) fn of_field(name: &str, parent: &Schema, owner: Option<&Kind>) -> Opt
         prose.paragraph().text(format_args!("Field of {}, from {}", owner.name(), origin(owner)));
     }
     Some(prose)
+}
+
+/// Such as "string, at spec.region of XDatabase".
+pub(super) fn of_typed(typed: &Typed) -> String {
+    let ty = match typed {
+        Typed::Of(ty) => ty.name().to_owned(),
+        Typed::Dictionary(_) => Type::Object.name().to_owned(),
+        _ => typed.schema().map_or_else(|| "any".to_owned(), type_name),
+    };
+    let Some(place) = typed.place() else { return ty };
+    let whole = match place.root() {
+        Some((Some(kind), _)) => kind.name(),
+        _ => {
+            if place.is_in_object() {
+                "an object"
+            } else {
+                "the request"
+            }
+        }
+    };
+    match place.path() {
+        path if path.segments.is_empty() => whole.to_owned(),
+        path => format!("{ty}, at {path} of {whole}"),
+    }
+}
+
+pub(super) fn of_callable(signature: &Signature) -> Prose {
+    Prose::default().code(signature).description(Some(signature.description)).clone()
 }
 
 pub(super) fn origin(kind: &Kind) -> String {

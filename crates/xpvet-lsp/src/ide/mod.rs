@@ -1,6 +1,7 @@
 //! Editor features. Each asks [`occurrence`] or [`region`] what is at a place, and these ask the model as rules do.
 
 pub(crate) mod actions;
+pub(crate) mod colours;
 pub(crate) mod completion;
 pub(crate) mod hover;
 pub(crate) mod navigation;
@@ -28,7 +29,7 @@ pub(crate) struct Cursor<'p> {
 
 impl<'p> Cursor<'p> {
     fn view(&self) -> View<'p> {
-        self.project.view(self.host)
+        self.project.view(self.host).with_draft(self.file)
     }
 
     fn is_at(&self, file: &SourceFile, range: Range) -> bool {

@@ -39,7 +39,9 @@ impl Target {
             Symbol::Field(field) => field.owner.into_iter().map(group_of).collect(),
             Symbol::Kind(type_ref) => vec![type_ref.group.to_string()],
             Symbol::Composition(composition) => composition.object.name().into_iter().map(str::to_owned).collect(),
-            Symbol::Function(_) | Symbol::Named(..) => vec!["functionRef".to_owned(), "patchSets".to_owned()],
+            Symbol::Function(_) | Symbol::Named(_) | Symbol::Variable(_) | Symbol::Callable(_) => {
+                vec!["functionRef".to_owned(), "patchSets".to_owned()]
+            }
         };
         (!definitions.is_empty()).then_some(Self { definitions, clues })
     }
@@ -50,9 +52,13 @@ impl Target {
 
     /// The files that define or may use it.
     pub(super) fn files<'p>(&self, project: &'p Project) -> Vec<&'p SourceFile> {
+        let has_clue = |file: &SourceFile| self.clues.iter().any(|clue| file.text.contains(clue));
+        // A template file is seen only through the Compositions that load it.
+        let is_in_template = project.files().any(|file| file.may_be_loaded() && has_clue(file));
         let may_use = |file: &&SourceFile| {
             self.definitions.iter().any(|definition| definition.file == file.path)
-                || self.clues.iter().any(|clue| file.text.contains(clue))
+                || has_clue(file)
+                || (is_in_template && file.may_load())
         };
         project.files().map(|file| &**file).filter(may_use).collect()
     }

@@ -1,9 +1,10 @@
 //! What a file holds, and what a project holds.
 
 use rayon::prelude::*;
+use xpvet_model::functions::go_templating::Document;
 use xpvet_model::{Object, Pipeline, Project, SourceFile, Span, Xrd};
 use xpvet_syntax::Range;
-use xpvet_syntax::yaml::Node;
+use xpvet_syntax::yaml::{Entry, Node};
 
 /// An editor asks again as the query grows.
 const MAX_MATCHES: usize = 256;
@@ -50,7 +51,7 @@ impl Item {
 pub(crate) fn outline(project: &Project, file: &SourceFile) -> Vec<Item> {
     let view = project.view(file);
     let item = |object| {
-        let children = view.pipeline(object).map(|pipeline| of_pipeline(&pipeline));
+        let children = view.pipeline(object).map(|pipeline| of_pipeline(file, &pipeline));
         let children = children.or_else(|| object.as_xrd().map(|xrd| of_xrd(xrd))).unwrap_or_default();
         Item { children, ..of_object(object) }
     };
@@ -61,7 +62,7 @@ fn of_object(Object { node, .. }: &Object) -> Item {
     Item::new(Category::Object, node, node.at(&["metadata", "name"]), node.str_at(&["kind"]).unwrap_or_default())
 }
 
-fn of_pipeline(pipeline: &Pipeline<'_>) -> Vec<Item> {
+fn of_pipeline(file: &SourceFile, pipeline: &Pipeline<'_>) -> Vec<Item> {
     let mut items = Vec::new();
     for stage in &pipeline.stages {
         let sets = stage.templates.iter().flat_map(|templates| &templates.patch_sets);
@@ -70,7 +71,16 @@ fn of_pipeline(pipeline: &Pipeline<'_>) -> Vec<Item> {
             let kind = resource.and_then(|resource| resource.type_ref.as_ref()).map_or("", |it| it.kind.as_str());
             Item::new(Category::Resource, &template.node, template.name(), kind)
         });
-        let children: Vec<Item> = sets.chain(resources).collect();
+        let documents = stage.script.iter().flat_map(|script| &script.documents);
+        let documents =
+            documents.filter(|document| document.file.path == file.path).map(|Document { body, name, .. }| {
+                let item = Item::new(Category::Resource, body, None, body.str_at(&["kind"]).unwrap_or_default());
+                Item {
+                    name: name.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or(&item.name).to_owned(),
+                    ..item
+                }
+            });
+        let children: Vec<Item> = sets.chain(resources).chain(documents).collect();
         match stage.step {
             Some(step) => {
                 let function = step.function_ref().and_then(Node::as_text).unwrap_or_default();
@@ -100,7 +110,7 @@ fn of_xrd(xrd: &Xrd) -> Vec<Item> {
 fn fields_of(schema: &Node) -> Vec<Item> {
     let entries = schema.get("items").unwrap_or(schema).entries_at(&["properties"]).iter();
     let written = entries.filter(|entry| !entry.node.is_alias && !entry.key.trim().is_empty());
-    let field = |entry: &xpvet_syntax::yaml::Entry| Item {
+    let field = |entry: &Entry| Item {
         category: Category::Field,
         name: entry.key.to_string(),
         detail: entry.node.str_at(&["type"]).unwrap_or_default().to_owned(),

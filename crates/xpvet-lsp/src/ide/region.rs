@@ -1,6 +1,8 @@
 //! The parts of an object that each follow a schema of their own.
 
-use xpvet_model::{Kind, Lookup, Object, Pipeline, SourceFile, View, Xrd};
+use xpvet_model::functions::InputSchema;
+use xpvet_model::functions::go_templating::Purpose;
+use xpvet_model::{Kind, Lookup, Object, Pipeline, Source, SourceFile, View, Xrd};
 use xpvet_schema::{Additional, Schema};
 use xpvet_syntax::yaml::Node;
 
@@ -45,10 +47,12 @@ pub(super) fn visit<'p>(
     }
     let Some(pipeline) = pipeline else { return };
     for stage in &pipeline.stages {
-        let definition = stage.function.package_name().and_then(xpvet_packages::builtin::function_input);
-        let schema = definition.and_then(|definition| definition.versions.first()?.schema.get());
-        if let Some((node, schema)) = stage.step.and_then(|step| step.input()).zip(schema) {
+        if let Some((node, schema)) = stage.input().zip(stage.input_schema(view).as_ref().and_then(InputSchema::get)) {
             each(Region { file, node, schema, owner: None });
+        }
+        let documents = stage.script.iter().flat_map(|script| &script.documents);
+        for document in documents.filter(|document| document.purpose == Purpose::Status) {
+            instances(document.file, &document.body, &pipeline.composite, each);
         }
     }
     for resource in &pipeline.resources {
@@ -82,7 +86,7 @@ pub(super) fn composite(view: &View<'_>, xrd: &Xrd, version: &Node) -> Option<Ki
     Some(Kind {
         definition: xrd.composite.clone()?,
         version: version.str_at(&["name"])?.into(),
-        source: xpvet_model::Source::Project(view.file.span(xrd.spec(&["names", "kind"])?.range)),
+        source: Source::Project(view.file.span(xrd.spec(&["names", "kind"])?.range)),
         xrd: None,
     })
 }

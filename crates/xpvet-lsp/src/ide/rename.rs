@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use xpvet_lint::FileEdit;
+use xpvet_model::functions::go_templating::Typed;
 use xpvet_model::functions::patch_and_transform::{Access, Patch, PathRef};
 use xpvet_model::{Kind, Object, Pipeline, Project, SourceFile, Span, View, Xrd};
 use xpvet_schema::{Additional, Schema};
@@ -134,7 +135,17 @@ impl Renamable {
         if !defined.any(|kind| self.target.definitions.iter().any(|it| is_same_xrd(view.project, it, &kind))) {
             return;
         }
-        for step in pipeline.stages.iter().filter(|stage| stage.is_opaque()).filter_map(|stage| stage.step) {
+        let accesses =
+            pipeline.stages.iter().filter_map(|stage| stage.script.as_ref()).flat_map(|it| &it.facts.accesses);
+        for access in accesses.filter(|access| access.name == self.name && matches!(access.holder, Typed::Unknown)) {
+            left.insert(access.span.clone(), "it is read from a value of unknown type");
+        }
+        for step in pipeline
+            .stages
+            .iter()
+            .filter(|stage| stage.is_opaque() && stage.script.is_none())
+            .filter_map(|stage| stage.step)
+        {
             let mut mentions = step.input().into_iter().flat_map(|input| self.mentions(file, input)).peekable();
             match mentions.peek() {
                 Some(_) => left.extend(mentions.map(|span| (span, "it is in code that xpvet cannot read"))),

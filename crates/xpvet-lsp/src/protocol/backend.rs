@@ -5,9 +5,9 @@ use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
-use super::fetch;
 use super::server::{Outbox, Server};
 use super::worker::Worker;
+use super::{fetch, preview};
 
 /// The protocol's `RequestFailed`: the request is valid, and the message is for the user.
 const REQUEST_FAILED: i64 = -32803;
@@ -107,8 +107,18 @@ impl LanguageServer for Backend {
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<serde_json::Value>> {
         match params.command.as_str() {
             fetch::COMMAND => self.ask(Server::fetch).await.map(|()| None),
+            preview::COMMAND => {
+                let argument = params.arguments.into_iter().next().unwrap_or_default();
+                let place =
+                    serde_json::from_value(argument).map_err(|cause| Error::invalid_params(cause.to_string()))?;
+                self.ask(move |server| server.preview(&place)).await?.map(|()| None).map_err(refusal)
+            }
             other => Err(Error::invalid_params(format!("there is no command `{other}`"))),
         }
+    }
+
+    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+        self.ask(move |server| server.semantic_tokens(&params.text_document.uri)).await
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {

@@ -6,9 +6,10 @@ use serde::Deserialize;
 use tower_lsp::lsp_types::*;
 use xpvet_syntax::Encoding;
 
-use super::fetch;
+use super::{fetch, preview, semantic_tokens};
 
 pub(super) const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.xpvet");
+pub(super) const PREVIEW: CodeActionKind = CodeActionKind::new("source.preview.xpvet");
 
 /// `initializationOptions`, and the section `xpvet` of the editor's settings.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -28,6 +29,7 @@ pub(super) struct Abilities {
     pub(super) versioned_edits: bool,
     pub(super) watches_files: bool,
     pub(super) shows_progress: bool,
+    pub(super) shows_documents: bool,
     /// `experimental.xpvetStatus`: it wants the notification `xpvet/status`.
     pub(super) shows_status: bool,
 }
@@ -49,6 +51,11 @@ impl Abilities {
             versioned_edits: workspace.and_then(|it| it.workspace_edit.as_ref()?.document_changes) == Some(true),
             watches_files: workspace.and_then(|it| it.did_change_watched_files?.dynamic_registration) == Some(true),
             shows_progress: client.window.as_ref().and_then(|it| it.work_done_progress) == Some(true),
+            shows_documents: client
+                .window
+                .as_ref()
+                .and_then(|it| it.show_document.as_ref())
+                .is_some_and(|it| it.support),
             shows_status: client.experimental.as_ref().is_some_and(|it| it["xpvetStatus"] == true),
         }
     }
@@ -71,13 +78,14 @@ impl Abilities {
                 work_done_progress_options: WorkDoneProgressOptions::default(),
             })),
             code_action_provider: Some(CodeActionProviderCapability::Options(CodeActionOptions {
-                code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, FIX_ALL]),
+                code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, FIX_ALL, PREVIEW]),
                 ..CodeActionOptions::default()
             })),
             execute_command_provider: Some(ExecuteCommandOptions {
-                commands: vec![fetch::COMMAND.to_owned()],
+                commands: [fetch::COMMAND, preview::COMMAND].map(String::from).into(),
                 ..ExecuteCommandOptions::default()
             }),
+            semantic_tokens_provider: Some(semantic_tokens::capability()),
             document_symbol_provider: Some(OneOf::Left(true)),
             workspace_symbol_provider: Some(OneOf::Left(true)),
             workspace: Some(WorkspaceServerCapabilities {

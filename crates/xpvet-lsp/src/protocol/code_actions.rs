@@ -4,10 +4,10 @@ use tower_lsp::lsp_types::*;
 use xpvet_lint::{Finding, Fix};
 use xpvet_model::SourceFile;
 
-use super::capabilities::FIX_ALL;
+use super::capabilities::{FIX_ALL, PREVIEW};
 use super::documents::cursor;
-use super::fetch;
 use super::server::Server;
+use super::{fetch, preview};
 use crate::ide::actions;
 use crate::session::Root;
 
@@ -25,6 +25,11 @@ impl Server {
         }
         if is_asked_for(&FIX_ALL) {
             actions.extend(self.fix_all(uri));
+        }
+        let place = TextDocumentPositionParams::new(params.text_document.clone(), params.range.start);
+        if is_asked_for(&PREVIEW) && self.at(&place, |_, _, cursor| Some(actions::can_be_rendered(cursor)))? {
+            let arguments = Some(vec![serde_json::json!(place)]);
+            actions.push(running(Command::new(preview::TITLE.into(), preview::COMMAND.into(), arguments), PREVIEW));
         }
         Some(actions.into_iter().map(Into::into).collect())
     }
@@ -56,9 +61,10 @@ impl Server {
             }
         }
         if actions::wants_download(cursor(root, file, range.start())) {
-            let command = Some(Command::new(fetch::TITLE.to_owned(), fetch::COMMAND.to_owned(), None));
-            let (title, kind) = (fetch::TITLE.to_owned(), Some(CodeActionKind::QUICKFIX));
-            distinct.push(CodeAction { title, kind, command, ..CodeAction::default() });
+            distinct.push(running(
+                Command::new(fetch::TITLE.into(), fetch::COMMAND.into(), None),
+                CodeActionKind::QUICKFIX,
+            ));
         }
         distinct
     }
@@ -75,4 +81,8 @@ impl Server {
         let edit = Some(self.workspace_edit(root, &fix.edits)?);
         Some(CodeAction { title: fix.title.clone(), kind: Some(kind), edit, ..CodeAction::default() })
     }
+}
+
+fn running(command: Command, kind: CodeActionKind) -> CodeAction {
+    CodeAction { title: command.title.clone(), kind: Some(kind), command: Some(command), ..CodeAction::default() }
 }

@@ -80,6 +80,11 @@ impl Server {
         Some(Location::new(self.uris.uri(&root.path_of(&span.file))?, range))
     }
 
+    /// For a message.
+    pub(super) fn file_and_line(&self, root: &Root, span: &Span) -> Option<String> {
+        Some(format!("{}:{}", span.file, self.location(root, span)?.range.start.line + 1))
+    }
+
     pub(super) fn workspace_edit<'e>(
         &self,
         root: &Root,

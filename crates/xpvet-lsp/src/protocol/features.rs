@@ -77,9 +77,7 @@ impl Server {
     }
 
     fn tell_of_uses_left(&self, root: &Root, Renaming { left, .. }: &Renaming) {
-        let describe = |(span, reason): (&xpvet_model::Span, _)| {
-            Some(format!("{}:{} ({reason})", span.file, self.location(root, span)?.range.start.line + 1))
-        };
+        let describe = |(span, reason)| Some(format!("{} ({reason})", self.file_and_line(root, span)?));
         let mut places: Vec<String> = left.iter().filter_map(describe).collect();
         places.dedup();
         if places.len() > MAX_LISTED {
@@ -99,6 +97,8 @@ fn completion_kind(category: Category) -> CompletionItemKind {
         Category::Kind => CompletionItemKind::CLASS,
         Category::Group => CompletionItemKind::MODULE,
         Category::Function => CompletionItemKind::FUNCTION,
+        Category::Variable => CompletionItemKind::VARIABLE,
+        Category::Keyword => CompletionItemKind::KEYWORD,
         Category::Reference => CompletionItemKind::REFERENCE,
     }
 }

@@ -9,6 +9,8 @@ mod features;
 mod fetch;
 mod lines;
 mod markup;
+mod preview;
+mod semantic_tokens;
 mod server;
 mod status;
 mod symbols;

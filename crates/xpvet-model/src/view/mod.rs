@@ -35,6 +35,7 @@ pub struct Found<'p> {
 pub struct View<'p> {
     pub project: &'p Project,
     pub file: &'p SourceFile,
+    draft: Option<&'p SourceFile>,
     reads: RefCell<Option<Reads>>,
     lookups: RefCell<FxHashMap<[SmolStr; 3], Rc<Lookup>>>,
     packages: OnceCell<Vec<Found<'p>>>,
@@ -44,7 +45,12 @@ pub struct View<'p> {
 impl<'p> View<'p> {
     pub(crate) fn new(project: &'p Project, file: &'p SourceFile) -> Self {
         let (reads, lookups) = Default::default();
-        Self { project, file, reads, lookups, packages: OnceCell::new(), releases: OnceCell::new() }
+        Self { project, file, draft: None, reads, lookups, packages: OnceCell::new(), releases: OnceCell::new() }
+    }
+
+    /// Has [`Self::file_at`] give this text in place of the project's.
+    pub fn with_draft(self, draft: &'p SourceFile) -> Self {
+        Self { draft: Some(draft), ..self }
     }
 
     /// Starts to record what is asked.
@@ -130,7 +136,8 @@ impl<'p> View<'p> {
     }
 
     pub fn file_at(&self, path: &str) -> Option<&'p SourceFile> {
-        self.postings(&Key::Path(path.into()), "", Interest::Content).first().map(|posting| &*posting.file)
+        let posting = self.postings(&Key::Path(path.into()), "", Interest::Content).first()?;
+        Some(self.draft.filter(|draft| *draft.path == *path).unwrap_or(&posting.file))
     }
 
     /// The paths of the files under `folder`. Read one through [`Self::file_at`].

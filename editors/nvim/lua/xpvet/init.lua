@@ -18,6 +18,19 @@ function M.on_status(_, status, context)
   status_by_client[context.client_id] = status
 end
 
+--- Shows rendered resources beside the current window.
+---@param document lsp.ShowDocumentParams
+---@return lsp.ShowDocumentResult
+function M.on_preview(_, document)
+  local buffer = vim.uri_to_bufnr(document.uri)
+  vim.fn.bufload(buffer)
+  vim.cmd.checktime(tostring(buffer))
+  if vim.fn.bufwinid(buffer) == -1 then
+    vim.api.nvim_open_win(buffer, false, { split = "right" })
+  end
+  return { success = true }
+end
+
 --- What went unchecked in the current buffer's project, a line each. `nil` until the project has been checked.
 ---@return string[]?
 function M.unchecked()
@@ -40,6 +53,11 @@ function M.on_attach(client, buffer)
     local lines = M.unchecked() or { "xpvet is still checking" }
     vim.notify(#lines > 0 and table.concat(lines, "\n") or "xpvet checked everything")
   end, { desc = "Show what xpvet could not check" })
+
+  vim.api.nvim_buf_create_user_command(buffer, "XpvetPreview", function()
+    local place = vim.lsp.util.make_position_params(0, client.offset_encoding)
+    client:exec_cmd({ title = "Preview", command = "xpvet.preview", arguments = { place } }, { bufnr = buffer })
+  end, { desc = "Show what the Composition or claim under the cursor renders to" })
 
   vim.api.nvim_buf_create_user_command(buffer, "XpvetFetch", function()
     client:exec_cmd({ title = "Download provider schemas", command = "xpvet.fetch" }, { bufnr = buffer })

@@ -6,7 +6,7 @@ mod fix_all;
 mod suppress;
 
 use xpvet_lint::{FileEdit, Fix};
-use xpvet_model::{Fit, Serving, SourceFile};
+use xpvet_model::{Fit, Serving, SourceFile, TypeRef};
 use xpvet_syntax::edit::Edit;
 
 pub(crate) use fix_all::fix_all;
@@ -32,6 +32,15 @@ pub(crate) fn wants_download(cursor: Cursor<'_>) -> bool {
         Some(is_declared && (lookup.kinds.is_empty() || lookup.fit == Fit::Approximate))
     });
     answers.contains(&true)
+}
+
+/// Whether the cursor is in a Composition, a claim or a composite.
+pub(crate) fn can_be_rendered(cursor: Cursor<'_>) -> bool {
+    let view = cursor.view();
+    let is_composed = |type_ref: &TypeRef| view.lookup(type_ref).kinds.iter().any(|kind| kind.xrd.is_some());
+    cursor
+        .objects()
+        .any(|object| object.as_composition().is_some() || object.type_ref.as_ref().is_some_and(is_composed))
 }
 
 fn single(title: String, file: &SourceFile, edit: Edit) -> Fix {

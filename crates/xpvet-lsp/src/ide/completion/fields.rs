@@ -14,9 +14,9 @@ pub(super) fn complete(place: &Place<'_, '_>) -> Option<Completions> {
     region::visit(place.view, place.object, place.pipeline, &mut |region| {
         if region.file.path == place.cursor.file.path
             && let Some(trail) = Trail::find(region.node, place.cursor.offset)
-            && innermost.as_ref().is_none_or(|(depth, _)| trail.steps.len() < *depth)
+            && innermost.as_ref().is_none_or(|(outer, _)| *outer != region.node.range)
         {
-            innermost = Some((trail.steps.len(), in_region(region, &trail)));
+            innermost = Some((region.node.range, in_region(region, &trail)));
         }
     });
     innermost?.1

@@ -4,6 +4,7 @@ mod fields;
 mod names;
 mod paths;
 mod repair;
+mod scripts;
 mod types;
 
 use rustc_hash::FxHashSet;
@@ -37,6 +38,8 @@ pub(crate) enum Category {
     Group,
     Function,
     Reference,
+    Variable,
+    Keyword,
 }
 
 /// What a source of completions looks at. The text is the repaired one.
@@ -72,7 +75,7 @@ impl<'p> Place<'_, 'p> {
     }
 
     fn complete(&self) -> Option<Completions> {
-        let found = types::complete(self);
+        let found = scripts::complete(self).or_else(|| types::complete(self));
         if found.is_some() || !self.view.concerns_crossplane(self.object) {
             return found;
         }

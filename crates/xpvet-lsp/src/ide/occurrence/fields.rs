@@ -1,7 +1,7 @@
 //! Where fields are named: as keys, in paths, and in the XRD that declares them.
 
 use xpvet_model::functions::patch_and_transform::{Access, PathRef};
-use xpvet_model::{Kind, Pipeline, SourceFile, View, Xrd};
+use xpvet_model::{Kind, Pipeline, SourceFile, Stage, View, Xrd};
 use xpvet_schema::{Child, Schema};
 use xpvet_syntax::yaml::{Node, ScalarMap, Type};
 use xpvet_syntax::{FieldPath, Range};
@@ -14,9 +14,11 @@ pub(super) fn in_region(region: Region<'_>, each: Each<'_>) {
     let Region { file, node, schema, owner } = region;
     for entry in node.entries().iter().filter(|entry| !entry.node.is_supplied) {
         let child = schema.field(&entry.key);
-        if is_named(schema, &entry.key, child) {
+        // A template may compute a key, which then stands nowhere in the text.
+        let range = unquoted(file, entry.node.head);
+        if is_named(schema, &entry.key, child) && range.slice(&file.text) == entry.key {
             let field = Field { name: &entry.key, parent: schema, owner, written: Written::Key(&entry.node) };
-            each(Occurrence { file, range: unquoted(file, entry.node.head), symbol: Symbol::Field(field) });
+            each(Occurrence { file, range, symbol: Symbol::Field(field) });
         }
         if let Child::Known(schema) = child {
             in_region(Region { node: &entry.node, schema, ..region }, each);
@@ -28,7 +30,7 @@ pub(super) fn in_region(region: Region<'_>, each: Each<'_>) {
 }
 
 /// Whether a name is a field, or is meant for one, as opposed to a key of a map.
-fn is_named(parent: &Schema, name: &str, child: Child<'_>) -> bool {
+pub(super) fn is_named(parent: &Schema, name: &str, child: Child<'_>) -> bool {
     parent.property(name).is_some() || matches!(child, Child::Undeclared)
 }
 
@@ -43,6 +45,10 @@ pub(super) fn in_paths<'p>(view: &View<'p>, pipeline: &Pipeline<'p>, each: Each<
             let written = |depth| Written::Segment { path: used.path, depth, patch };
             in_path(view.file, used.path, (owner, root), written, each);
         }
+    }
+    for path in pipeline.stages.iter().flat_map(Stage::input_paths) {
+        region::candidates(&pipeline.composite)
+            .for_each(|root| in_path(view.file, &path, root, |_| Written::Name, each));
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod fields;
 mod names;
+mod scripts;
 
+use xpvet_model::functions::go_templating::{Signature, Variable};
 use xpvet_model::functions::patch_and_transform::{Patch, PathRef};
 use xpvet_model::{Callee, Found, Kind, Object, SourceFile, Span, TypeRef, View};
 use xpvet_schema::Schema;
@@ -28,7 +30,10 @@ pub(super) enum Symbol<'a> {
     Function(&'a str),
     Composition(Found<'a>),
     /// Something that is no more than a name, such as a patch set, with the place that gives it.
-    Named(&'a SourceFile, Range),
+    Named(&'a Span),
+    Variable(&'a Variable),
+    /// A function of Go templates.
+    Callable(&'static Signature),
 }
 
 #[derive(Clone, Copy)]
@@ -80,7 +85,8 @@ impl Occurrence<'_> {
             Symbol::Composition(Found { file, object }) => {
                 object.node.at(&["metadata", "name"]).map(|name| file.span(name.range)).into_iter().collect()
             }
-            Symbol::Named(file, range) => vec![file.span(range)],
+            Symbol::Named(definition) | Symbol::Variable(Variable { definition, .. }) => vec![definition.clone()],
+            Symbol::Callable(_) => Vec::new(),
         }
     }
 }
@@ -99,6 +105,9 @@ pub(super) fn visit<'p>(view: &View<'p>, object: &'p Object, each: Each<'_>) {
     if let Some(pipeline) = &pipeline {
         fields::in_paths(view, pipeline, each);
         names::in_pipeline(view, pipeline, each);
+        for script in pipeline.stages.iter().filter_map(|stage| stage.script.as_ref()) {
+            scripts::in_script(view, pipeline, script, each);
+        }
     }
 }
 

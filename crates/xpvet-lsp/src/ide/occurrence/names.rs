@@ -37,7 +37,7 @@ pub(super) fn in_object<'p>(view: &View<'p>, object: &'p Object, each: Each<'_>)
     }
     for declared in (Found { file, object }).declared().filter(|it| it.dependency.kind == PackageKind::Function) {
         let name = function_name(declared);
-        emit(file, name, Symbol::Named(file, name.range), each);
+        emit(file, name, Symbol::Named(&file.span(name.range)), each);
     }
 }
 
@@ -48,10 +48,10 @@ pub(super) fn in_pipeline<'p>(view: &View<'p>, pipeline: &Pipeline<'p>, each: Ea
     }
     for (_, templates) in pipeline.template_sites() {
         let names: Vec<&Node> = templates.patch_sets.iter().filter_map(|set| set.node.get("name")).collect();
-        names.iter().for_each(|name| emit(file, name, Symbol::Named(file, name.range), each));
+        names.iter().for_each(|name| emit(file, name, Symbol::Named(&file.span(name.range)), each));
         for used in templates.written_patches().filter_map(|patch| patch.set_name()) {
             if let Some(name) = names.iter().rfind(|name| name.as_str() == used.as_str()) {
-                emit(file, used, Symbol::Named(file, name.range), each);
+                emit(file, used, Symbol::Named(&file.span(name.range)), each);
             }
         }
     }

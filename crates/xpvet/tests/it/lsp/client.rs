@@ -36,7 +36,7 @@ pub(crate) fn capabilities() -> Value {
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
         },
         "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}, "workspaceEdit": {"documentChanges": true}},
-        "window": {"workDoneProgress": true},
+        "window": {"workDoneProgress": true, "showDocument": {"support": true}},
         "experimental": {"xpvetStatus": true},
     })
 }

@@ -3,6 +3,9 @@ use serde_json::Value;
 use super::client::{Editor, strings, with_patch};
 use crate::sandbox::{Sandbox, claim};
 
+const SELECTING: &str = "- {step: a, functionRef: {name: function-environment-configs}, input: {spec: {environmentConfigs: \
+    [{type: Selector, selector: {matchLabels: [{key: a, valueFromFieldPath: spec.parameters.‸}]}}]}}}";
+
 fn labels(editor: &mut Editor<'_>, place: Value) -> String {
     strings(&editor.request("textDocument/completion", place), "label").join(" ")
 }
@@ -114,6 +117,7 @@ fn keys_values_and_names_in_xrds_and_compositions() {
         ("composition.yaml", "pt.fn.crossplane.io/v1beta1", "‸", "pt.fn.crossplane.io/v1beta1"),
         ("composition.yaml", "name: function-patch-and-transform", "name: ‸", "function-patch-and-transform"),
         ("composition.yaml", "patchSetName: placement", "patchSetName: ‸", "placement"),
+        ("composition.yaml", "# <step>", SELECTING, "region size"),
         ("composition.yaml", "# <patch>", "- ‸", "fromFieldPath transforms"),
         ("composition.yaml", "# <patch>", "- type: ‸", "ToCompositeFieldPath PatchSet"),
         ("composition.yaml", "- cidr: 10.0.0.0/8", "- ‸", "cidr port"),

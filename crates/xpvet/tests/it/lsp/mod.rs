@@ -8,6 +8,8 @@ mod fetch;
 mod hover;
 mod lifecycle;
 mod navigation;
+mod preview;
 mod rename;
 mod symbols;
+mod templates;
 mod typing;

@@ -4,9 +4,9 @@ mod check;
 mod explain;
 mod fetch;
 mod graph;
+mod lsp;
 mod render;
 mod validate;
-mod lsp;
 
 use std::process::ExitCode;
 
