@@ -1,16 +1,19 @@
 //! What `xpvet.toml` says.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 use xpvet_model::Settings;
 use xpvet_packages::Reference;
 use xpvet_syntax::{Range, spelling};
 
-use crate::{Rule, Severity, all_rules, rule_named, wording};
+use crate::{Baseline, Rule, Severity, all_rules, rule_named, wording};
 
 pub const FILE_NAME: &str = "xpvet.toml";
+const KEYS: [&str; 7] = ["cluster", "crossplane-version", "exclude", "overrides", "providers", "rules", "schemas"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -19,9 +22,14 @@ pub struct Config {
     pub exclude: Vec<Written>,
     /// Paths, relative to the root.
     pub schemas: Vec<Written>,
-    /// `None` switches a rule off.
-    severities: BTreeMap<&'static str, Option<Severity>>,
+    /// From a file of its own.
+    pub baseline: Baseline,
+    severities: Severities,
+    overrides: Vec<(Gitignore, Severities)>,
 }
+
+/// `None` switches a rule off.
+type Severities = BTreeMap<&'static str, Option<Severity>>;
 
 /// A string and its place, for errors that only the file system can show.
 #[derive(Clone, Debug)]
@@ -55,21 +63,28 @@ impl Config {
                     config.settings.releases = Some(version.text.parse().map_err(|cause| version.error(cause))?);
                 }
                 "exclude" => config.exclude = strings(value)?,
-                "rules" => config.read_rules(value)?,
-                "schemas" => config.schemas = strings(value)?,
-                _ => {
-                    return Err(
-                        name(key).unknown("key", &["cluster", "crossplane-version", "exclude", "rules", "schemas"])
-                    );
+                "overrides" => {
+                    config.overrides =
+                        array(value, "an array of tables")?.iter().map(one_override).collect::<Result<_>>()?
                 }
+                "providers" => {
+                    let entry = |(key, value)| Ok((group(&name(key))?, package(&string(value)?)?));
+                    config.settings.private_providers = table(value)?.iter().map(entry).collect::<Result<_>>()?;
+                }
+                "rules" => config.severities = severities(value)?,
+                "schemas" => config.schemas = strings(value)?,
+                _ => return Err(name(key).unknown("key", &KEYS)),
             }
         }
         Ok(config)
     }
 
     /// The severity to give a finding, or `None` if its rule is off.
-    pub(crate) fn severity(&self, rule: &Rule, own: Severity) -> Option<Severity> {
-        self.severities.get(rule.name).copied().unwrap_or(Some(own))
+    pub(crate) fn severity(&self, path: &str, rule: &Rule, own: Severity) -> Option<Severity> {
+        let matching =
+            self.overrides.iter().rev().filter(|(paths, _)| paths.matched_path_or_any_parents(path, false).is_ignore());
+        let mut layers = matching.map(|(_, severities)| severities).chain([&self.severities]);
+        layers.find_map(|severities| severities.get(rule.name)).copied().unwrap_or(Some(own))
     }
 
     fn read_cluster(&mut self, cluster: &Value<'_>) -> Result<()> {
@@ -84,24 +99,47 @@ impl Config {
         }
         Ok(())
     }
+}
 
-    fn read_rules(&mut self, rules: &Value<'_>) -> Result<()> {
-        for (key, value) in table(rules)? {
-            let rule = rule_named(key.get_ref()).ok_or_else(|| {
-                name(key).unknown("rule", &all_rules().iter().map(|rule| rule.name).collect::<Vec<_>>())
-            })?;
-            let written = string(value)?;
-            let severity = match written.text.as_str() {
-                "error" => Some(Severity::Error),
-                "warning" => Some(Severity::Warning),
-                "info" => Some(Severity::Info),
-                "off" => None,
-                _ => return Err(written.unknown("severity", &["error", "warning", "info", "off"])),
-            };
-            self.severities.insert(rule.name, severity);
+fn severities(rules: &Value<'_>) -> Result<Severities> {
+    let entry = |(key, value): (&Key<'_>, &Value<'_>)| {
+        let names = || all_rules().iter().map(|rule| rule.name).collect::<Vec<_>>();
+        let rule = rule_named(key.get_ref()).ok_or_else(|| name(key).unknown("rule", &names()))?;
+        let written = string(value)?;
+        let severity = match written.text.as_str() {
+            "error" => Some(Severity::Error),
+            "warning" => Some(Severity::Warning),
+            "info" => Some(Severity::Info),
+            "off" => None,
+            _ => return Err(written.unknown("severity", &["error", "warning", "info", "off"])),
+        };
+        Ok((rule.name, severity))
+    };
+    table(rules)?.iter().map(entry).collect()
+}
+
+fn one_override(entry: &Value<'_>) -> Result<(Gitignore, Severities)> {
+    let (mut paths, mut rules) = (None, None);
+    for (key, value) in table(entry)? {
+        match key.get_ref().as_ref() {
+            "paths" => paths = Some(matcher(Path::new(""), &strings(value)?)?),
+            "rules" => rules = Some(severities(value)?),
+            _ => return Err(name(key).unknown("key", &["paths", "rules"])),
         }
-        Ok(())
     }
+    paths.zip(rules).ok_or_else(|| ConfigError {
+        range: range(entry.span()),
+        message: "an override needs `paths` and `rules`".into(),
+    })
+}
+
+/// For patterns as in a `.gitignore` in `root`.
+pub fn matcher(root: &Path, patterns: &[Written]) -> Result<Gitignore> {
+    let mut builder = GitignoreBuilder::new(root);
+    for pattern in patterns {
+        builder.add_line(None, &pattern.text).map_err(|cause| pattern.error(cause))?;
+    }
+    builder.build().map_err(|cause| ConfigError { range: Range::default(), message: cause.to_string() })
 }
 
 impl Written {
@@ -157,6 +195,10 @@ fn string(value: &Value<'_>) -> Result<Written> {
     Ok(Written { text: text.to_owned(), range: range(value.span()) })
 }
 
+fn array<'v, 'a>(value: &'v Value<'a>, what: &str) -> Result<&'v [Value<'a>]> {
+    value.get_ref().as_array().map(|items| &**items).ok_or_else(|| expected(what, value))
+}
+
 fn strings(value: &Value<'_>) -> Result<Vec<Written>> {
-    value.get_ref().as_array().ok_or_else(|| expected("an array of strings", value))?.iter().map(string).collect()
+    array(value, "an array of strings")?.iter().map(string).collect()
 }

@@ -3,7 +3,9 @@
 //! Internal to xpvet. Knows nothing of output formats, and does no I/O.
 
 pub mod cluster_errors;
+mod baseline;
 pub mod config;
+mod config_schema;
 mod context;
 mod driver;
 mod finding;
@@ -18,7 +20,9 @@ mod wording;
 
 use xpvet_schema::names;
 
+pub use baseline::Baseline;
 pub use config::Config;
+pub use config_schema::config_schema;
 pub use driver::{FileReport, check_file};
 pub use finding::{FileEdit, Finding, Fix, Gap, Label, Severity};
 pub use outcome::{Outcome, check, final_findings};

@@ -13,6 +13,8 @@ pub struct Outcome {
     pub gaps: BTreeMap<Gap, usize>,
     /// How many files hold something that was checked.
     pub files: usize,
+    /// How many findings the baseline took out.
+    pub accepted: usize,
 }
 
 /// Checks the files that `is_wanted` picks, with the whole project as their context.
@@ -36,8 +38,9 @@ pub fn check(project: &Project, config: &Config, is_wanted: impl Fn(&str) -> boo
         let raw = located.remove(&file.path).unwrap_or_default();
         let is_loaded = loaded.contains(&file.path);
         let was_checked = is_loaded || report.objects > 0 || !raw.is_empty();
-        let findings = final_findings(file, raw, config);
+        let mut findings = final_findings(file, raw, config);
         outcome.files += usize::from(was_checked || !findings.is_empty());
+        outcome.accepted += config.baseline.remove_accepted(file, &mut findings);
         outcome.findings.extend(findings);
         let gaps = report.gaps.into_iter().filter(|_| !is_loaded);
         gaps.for_each(|gap| *outcome.gaps.entry(gap).or_default() += 1);
@@ -56,7 +59,10 @@ pub fn check(project: &Project, config: &Config, is_wanted: impl Fn(&str) -> boo
 pub fn final_findings(file: &SourceFile, mut findings: Vec<Finding>, config: &Config) -> Vec<Finding> {
     suppression::apply(file, &mut findings, config);
     findings.retain_mut(|finding| {
-        config.severity(finding.rule, finding.severity).map(|severity| finding.severity = severity).is_some()
+        config
+            .severity(&file.path, finding.rule, finding.severity)
+            .map(|severity| finding.severity = severity)
+            .is_some()
     });
     let place = |finding: &Finding| (finding.span.range, finding.rule.name);
     findings.sort_by_key(place);

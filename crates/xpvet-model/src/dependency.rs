@@ -72,6 +72,7 @@ impl Dependency {
     /// Whether it is this package, or brings it.
     pub fn supplies(&self, id: &PackageId) -> bool {
         self.ids.iter().any(|own| own == id || own.brings().as_ref() == Some(id))
+            || (id.is_private() && self.name() == Some(id.name()))
     }
 
     /// The name of the family package, for it and for each member of its family.

@@ -17,6 +17,8 @@ pub struct Settings {
     pub provided_packages: Vec<Reference>,
     /// API groups that the cluster serves. A leading `*.` stands for any group below.
     pub provided_groups: Vec<String>,
+    /// Groups, written likewise, that the catalog lacks, each with the package that serves it.
+    pub private_providers: Vec<(String, Reference)>,
 }
 
 #[derive(Default)]

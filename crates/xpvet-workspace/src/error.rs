@@ -17,6 +17,8 @@ pub enum Error {
     OutsideRoot { path: PathBuf, root: PathBuf },
     #[error("{}: {cause}; mend it, or delete it and run `xpvet fetch --lock`", path.display())]
     Lock { path: PathBuf, cause: String },
+    #[error("cannot use {}: {cause}", path.display())]
+    Baseline { path: PathBuf, cause: String },
     #[error("{0}")]
     Schemas(String),
     #[error("cannot read the project as it was at `{revision}`: {cause}")]

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use xpvet_packages::{Lock, Network, Outcome, Progress, Resolver, SchemaStore};
 
-use crate::{Error, Needs, Unreadable, Workspace, read_file, replace_file};
+use crate::read::read_if_present;
+use crate::{Error, Needs, Workspace, create_or_replace_file};
 
 /// Where `crossplane resource validate` keeps its downloads by default.
 pub fn cli_cache_dir() -> Option<PathBuf> {
@@ -41,11 +41,7 @@ impl Workspace {
         if self.lock.as_ref() == Some(&lock) {
             return Ok(false);
         }
-        let (path, text) = (self.root.join(Lock::FILE_NAME), lock.to_string());
-        match read_file(&path) {
-            Ok(old) => replace_file(&path, &old, &text)?,
-            Err(_) => fs::write(&path, text).map_err(|cause| Error::Write { path, cause })?,
-        }
+        create_or_replace_file(&self.root.join(Lock::FILE_NAME), &lock.to_string())?;
         self.lock = Some(lock);
         Ok(true)
     }
@@ -58,9 +54,5 @@ impl Workspace {
 
 pub(crate) fn read_lock(root: &Path) -> Result<Option<Lock>, Error> {
     let path = root.join(Lock::FILE_NAME);
-    match read_file(&path) {
-        Err(Unreadable::Io(cause)) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(cause) => Err(Error::read(&path, cause)),
-        Ok(text) => Lock::parse(&text).map(Some).map_err(|cause| Error::Lock { path, cause }),
-    }
+    read_if_present(&path)?.map(|text| Lock::parse(&text)).transpose().map_err(|cause| Error::Lock { path, cause })
 }

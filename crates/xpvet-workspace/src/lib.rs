@@ -18,4 +18,4 @@ pub use fetch::cli_cache_dir;
 pub use needs::Needs;
 pub use read::{MAX_FILE_BYTES, Unreadable, read_file, read_text};
 pub use workspace::{Loaded, Overrides, Workspace, cache_dir};
-pub use write::replace_file;
+pub use write::{create_or_replace_file, replace_file};

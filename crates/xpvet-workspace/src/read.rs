@@ -4,6 +4,8 @@ use std::path::Path;
 
 use xpvet_lint::Gap;
 
+use crate::Error;
+
 pub const MAX_FILE_BYTES: u64 = 32 * 1024 * 1024;
 
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +37,13 @@ pub fn read_file(path: &Path) -> Result<String, Unreadable> {
     match file.metadata()?.len() {
         length @ ..=MAX_FILE_BYTES => read_into(Vec::with_capacity(length as usize), file),
         _ => Err(Unreadable::TooLarge),
+    }
+}
+
+pub(crate) fn read_if_present(path: &Path) -> Result<Option<String>, Error> {
+    match read_file(path) {
+        Err(Unreadable::Io(cause)) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        text => text.map(Some).map_err(|cause| Error::read(path, cause)),
     }
 }
 

@@ -3,14 +3,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ignore::gitignore::GitignoreBuilder;
 use rayon::prelude::*;
-use xpvet_lint::Config;
 use xpvet_lint::config::{self, ConfigError, Written};
+use xpvet_lint::{Baseline, Config};
 use xpvet_model::{FilePath, Project, Releases, paths};
 use xpvet_packages::{Lock, SchemaStore};
-use xpvet_syntax::Range;
 
+use crate::read::read_if_present;
 use crate::walk::{self, Skipped};
 use crate::{Error, Needs, Unreadable, fetch, git, read_file, root};
 
@@ -62,6 +61,7 @@ impl Workspace {
             return Err(Error::OutsideRoot { path: path.clone(), root });
         }
         let (mut config, mut skipped) = read_config(&root)?;
+        config.baseline = read_baseline(&root)?;
         config.settings.releases = overrides.releases.or(config.settings.releases);
         skipped.schemas.extend(resolve_all(&overrides.schemas)?);
         let schemas = overrides.open_schemas(&skipped.schemas)?;
@@ -128,7 +128,9 @@ impl Workspace {
 
     /// Whether a file decides what the project at `root` holds or how it is judged. If it changes, open that again.
     pub fn is_setup(root: &Path, path: &Path) -> bool {
-        let is_named = [config::FILE_NAME, Lock::FILE_NAME, ".gitignore"].iter().any(|name| path.ends_with(name));
+        let is_named = [config::FILE_NAME, Baseline::FILE_NAME, Lock::FILE_NAME, ".gitignore"]
+            .iter()
+            .any(|name| path.ends_with(name));
         is_named && path.parent().is_some_and(|folder| folder.starts_with(root) || root.starts_with(folder))
     }
 
@@ -197,24 +199,22 @@ fn locate(named: &[PathBuf], chosen: Option<&Path>) -> Result<(PathBuf, Vec<Path
 
 fn read_config(root: &Path) -> Result<(Config, Skipped), Error> {
     let path = root.join(config::FILE_NAME);
-    let text = match read_file(&path) {
-        Err(Unreadable::Io(cause)) if cause.kind() == io::ErrorKind::NotFound => String::new(),
-        text => text.map_err(|cause| Error::read(&path, cause))?,
-    };
+    let text = read_if_present(&path)?.unwrap_or_default();
     let parsed = Config::parse(&text).and_then(|config| skipped_by(&config, root).map(|skipped| (config, skipped)));
     parsed.map_err(|error| Error::config(&path, &text, error))
 }
 
+fn read_baseline(root: &Path) -> Result<Baseline, Error> {
+    let path = root.join(Baseline::FILE_NAME);
+    read_if_present(&path)?
+        .map_or(Ok(Baseline::default()), |text| Baseline::parse(&text))
+        .map_err(|cause| Error::Baseline { path, cause })
+}
+
 fn skipped_by(config: &Config, root: &Path) -> Result<Skipped, ConfigError> {
-    let mut excludes = GitignoreBuilder::new(root);
-    for pattern in &config.exclude {
-        excludes.add_line(None, &pattern.text).map_err(|cause| pattern.error(cause))?;
-    }
     let resolve = |path: &Written| root::resolve(&root.join(&path.text)).map_err(|cause| path.error(cause));
     Ok(Skipped {
-        excludes: excludes
-            .build()
-            .map_err(|cause| ConfigError { range: Range::default(), message: cause.to_string() })?,
+        excludes: config::matcher(root, &config.exclude)?,
         schemas: config.schemas.iter().map(resolve).collect::<Result<_, _>>()?,
     })
 }

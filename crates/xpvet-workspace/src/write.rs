@@ -4,6 +4,7 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+use crate::read::read_if_present;
 use crate::{Error, read_file};
 
 /// Gives a file the text `new` in one step, if it still has the text `old`. Permissions and symbolic links stay.
@@ -16,6 +17,14 @@ pub fn replace_file(path: &Path, old: &str, new: &str) -> Result<(), Error> {
         // It was fixed through another link to it.
         current if current == new => Ok(()),
         _ => Err(Error::Changed { path: path.to_owned() }),
+    }
+}
+
+/// For a file that xpvet generates.
+pub fn create_or_replace_file(path: &Path, text: &str) -> Result<(), Error> {
+    match read_if_present(path)? {
+        Some(old) => replace_file(path, &old, text),
+        None => fs::write(path, text).map_err(|cause| Error::Write { path: path.to_owned(), cause }),
     }
 }
 

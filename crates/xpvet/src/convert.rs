@@ -17,6 +17,7 @@ pub(crate) fn report(project: &Project, outcome: lint::Outcome) -> Report {
         findings: outcome.findings.into_iter().map(|found| finding(project, found)).collect(),
         unchecked: unchecked.collect(),
         files: outcome.files,
+        accepted: outcome.accepted,
     }
 }
 

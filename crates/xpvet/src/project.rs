@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use xpvet_lint::{Config, Gap, config, fix};
+use xpvet_lint::{Baseline, Config, Gap, config, fix};
 use xpvet_model::{FilePath, paths};
 use xpvet_workspace::{Loaded, Needs, Overrides, Workspace};
 
@@ -19,6 +19,8 @@ pub struct Options {
     pub schemas: Vec<PathBuf>,
     /// The release to judge by, such as `2` or `1.20`. By default it is inferred for each package.
     pub crossplane_version: Option<String>,
+    /// Whether to report the findings that `xpvet.baseline` accepts, too.
+    pub no_baseline: bool,
     /// Where schemas are kept once they are indexed. By default `XPVET_CACHE_DIR`, else the platform's cache folder.
     pub cache_dir: Option<PathBuf>,
     /// A git revision, such as `origin/main`. The project as it was then is compared with, for changes that would hurt
@@ -69,7 +71,10 @@ impl Project {
     }
 
     fn from_disk(paths: &[PathBuf], stream: Option<String>, options: &Options) -> Result<Self, Error> {
-        let workspace = Workspace::open(paths, &options.overrides()?).map_err(Error::new)?;
+        let mut workspace = Workspace::open(paths, &options.overrides()?).map_err(Error::new)?;
+        if options.no_baseline {
+            workspace.config.baseline = Baseline::default();
+        }
         let mut wanted = Wanted(workspace.named().collect());
         let Loaded { project: mut model, unreadable } = workspace.load();
         if stream.is_some() {
@@ -143,6 +148,22 @@ impl Project {
         });
         outcome.gaps.extend(self.unreadable.iter().cloned().chain(broken_schemas).map(|gap| (gap, 1)));
         convert::report(&self.model, outcome)
+    }
+
+    /// For the `xpvet` command, and no part of the API.
+    #[doc(hidden)]
+    pub fn update_baseline(&mut self) -> Result<(), Error> {
+        let root = self.root.as_ref().filter(|_| !self.wanted.0.contains(Self::STREAM));
+        let path =
+            root.ok_or_else(|| Error::new("a baseline is of files, not of standard input"))?.join(Baseline::FILE_NAME);
+        self.config.baseline.forget(|path| self.wanted.holds(path));
+        for finding in xpvet_lint::check(&self.model, &self.config, |path| self.wanted.holds(path)).findings {
+            self.model
+                .file(&finding.span.file)
+                .into_iter()
+                .for_each(|file| self.config.baseline.accept(file, &finding));
+        }
+        xpvet_workspace::create_or_replace_file(&path, &self.config.baseline.to_string()).map_err(Error::new)
     }
 
     /// Applies the best fix of each finding, again and again until none is left, and never one that breaks the YAML.

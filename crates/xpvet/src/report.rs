@@ -10,6 +10,8 @@ pub struct Report {
     pub unchecked: Vec<Unchecked>,
     /// How many files held something that was checked.
     pub files: usize,
+    /// How many findings are left out because `xpvet.baseline` accepts them.
+    pub accepted: usize,
 }
 
 impl Report {

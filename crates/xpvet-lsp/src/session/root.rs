@@ -119,8 +119,10 @@ impl Root {
 
     /// What `check` reports in the file.
     pub(crate) fn findings(&self, name: &str) -> Vec<Finding> {
-        let of_file = |file: &SourceFile| final_findings(file, self.findings.located_in(name), &self.workspace.config);
-        self.project.file(name).map(|file| of_file(file)).unwrap_or_default()
+        let Some(file) = self.project.file(name) else { return Vec::new() };
+        let mut findings = final_findings(file, self.findings.located_in(name), &self.workspace.config);
+        self.workspace.config.baseline.remove_accepted(file, &mut findings);
+        findings
     }
 
     /// The file whose objects give this one its meaning: the first Composition that loads it, else itself.

@@ -30,7 +30,7 @@ impl<'p> View<'p> {
         if catalog::is_crossplane_group(group) || !builtin::kubernetes(group).is_empty() {
             return Serving::BuiltIn;
         }
-        let providers = catalog::providers_of(group);
+        let providers = self.providers_of(group);
         // A copy of a known provider's CRD is kept for its schema, and installs no provider.
         let counts = |found: &Found<'p>| providers.is_empty() || found.object.as_xrd().is_some();
         let defined = self.nearest_where(&Key::Defines(group.clone(), kind.clone()), counts);
@@ -45,7 +45,10 @@ impl<'p> View<'p> {
         }
         let is_composite = || self.lookup(type_ref).kinds.iter().any(|kind| kind.xrd.is_some());
         let Some(needed) = providers.first().filter(|_| !is_composite()).cloned() else { return Serving::Unknown };
-        if providers.iter().any(|id| self.exists(&Key::MayDeclare(id.clone()), "")) {
+        let may_be_unreadable = |id: &PackageId| {
+            self.exists(&Key::MayDeclare(id.clone()), "") || (id.is_private() && self.may_hide("Provider"))
+        };
+        if providers.iter().any(may_be_unreadable) {
             return Serving::MayBeHidden(needed, Cover::Unreadable);
         }
         match self.indirect(PackageKind::Provider, |package| providers.iter().any(|id| supplies(package, id))) {
@@ -66,14 +69,20 @@ impl<'p> View<'p> {
     }
 
     fn is_provided_group(&self, group: &str) -> bool {
-        self.project.settings.provided_groups.iter().any(|provided| match provided.strip_prefix('*') {
-            Some(ending) => group.ends_with(ending),
-            None => provided == group,
-        })
+        self.project.settings.provided_groups.iter().any(|pattern| covers(pattern, group))
+    }
+
+    /// The packages of which any one serves the group. What the user says wins over the catalog.
+    pub fn providers_of(&self, group: &str) -> Vec<PackageId> {
+        let private = self.project.settings.private_providers.iter().filter(|(pattern, _)| covers(pattern, group));
+        match private.max_by_key(|(pattern, _)| (pattern == group, pattern.len())) {
+            Some((_, package)) => vec![PackageId::private(package)],
+            None => catalog::providers_of(group),
+        }
     }
 
     fn declaring(&self, id: &PackageId) -> Option<Serving<'p>> {
-        let key = Key::Declares(id.clone());
+        let key = if id.is_private() { Key::DeclaresNamed(id.name().into()) } else { Key::Declares(id.clone()) };
         let mut declared = self.declarations(&key, |dependency| dependency.supplies(id) && !dependency.is_api_only());
         if declared.is_empty() {
             declared = self.installed_with_package();
@@ -85,4 +94,9 @@ impl<'p> View<'p> {
 
 fn supplies(package: &Reference, id: &PackageId) -> bool {
     catalog::identify(package).iter().any(|own| own == id || own.brings().as_ref() == Some(id))
+        || (id.is_private() && package.name() == id.name())
+}
+
+fn covers(pattern: &str, group: &str) -> bool {
+    pattern.strip_prefix('*').map_or(pattern == group, |ending| group.ends_with(ending))
 }

@@ -15,12 +15,24 @@ pub struct PackageId {
     owner: Option<&'static str>,
     /// The name of the family package, for a member of a family.
     family: Option<&'static str>,
-    publisher: &'static str,
+    publisher: SmolStr,
+    /// It is not in the catalog, and so is known by its name alone.
+    is_private: bool,
 }
 
 impl PackageId {
     pub(super) fn of(entry: &Entry) -> Self {
-        Self { name: SmolStr::new_static(entry.name), owner: entry.owner, family: None, publisher: entry.publisher }
+        let [name, publisher] = [entry.name, entry.publisher].map(SmolStr::new_static);
+        Self { name, owner: entry.owner, family: None, publisher, is_private: false }
+    }
+
+    pub fn private(package: &Reference) -> Self {
+        let publisher = package.source().rsplit_once('/').map(|(publisher, _)| publisher.into()).unwrap_or_default();
+        Self { name: package.name().into(), owner: None, family: None, publisher, is_private: true }
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.is_private
     }
 
     pub(super) fn member(family: &Entry, service: &str) -> Option<Self> {
@@ -64,7 +76,10 @@ impl PackageId {
     }
 
     fn entry(&self) -> Option<&'static Entry> {
-        entries().iter().find(|entry| entry.name == self.family.unwrap_or(&self.name) && entry.owner == self.owner)
+        entries()
+            .iter()
+            .filter(|_| !self.is_private)
+            .find(|entry| entry.name == self.family.unwrap_or(&self.name) && entry.owner == self.owner)
     }
 }
 

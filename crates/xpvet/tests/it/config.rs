@@ -30,3 +30,30 @@ fn a_mistake_is_refused_at_its_place() {
         sandbox.write("xpvet.toml", text).run("check").assert_fails_with(message);
     }
 }
+
+#[test]
+fn the_last_override_that_matches_wins() {
+    let sandbox = Sandbox::new();
+    ["new/a.yaml", "old/a.yaml", "old/deep/b.yaml", "old/kept.yaml"]
+        .iter()
+        .for_each(|name| _ = sandbox.write(name, claim("colour: red")));
+    let overrides = "[[overrides]]\npaths = ['/old', '!kept.yaml']\nrules.unknown-field = 'off'\n\
+        [[overrides]]\npaths = ['b.yaml']\nrules.unknown-field = 'warning'\n";
+    sandbox.write("xpvet.toml", overrides).run("check --format short").assert_prints("b.yaml:8:5: warning");
+    assert_eq!(
+        sandbox.findings(""),
+        ["new/a.yaml unknown-field", "old/deep/b.yaml unknown-field", "old/kept.yaml unknown-field"]
+    );
+}
+
+#[test]
+fn a_private_group_needs_its_package_from_any_registry() {
+    let sandbox = Sandbox::new();
+    let resource = "- {name: table, base: {apiVersion: sql.db.example.org/v1, kind: Table}}";
+    sandbox.write("composition.yaml", sandbox.read("composition.yaml").replace("# <resource>", resource));
+    assert_eq!(sandbox.findings(""), [""; 0]);
+    sandbox.write("xpvet.toml", "providers.'*.db.example.org' = 'registry.example.org/platform/provider-db'");
+    sandbox.run("check --format short").assert_prints("`Table` needs provider-db, which nothing declares");
+    sandbox.write("db.yaml", crate::registry::install("Provider", "mirror.example.org/db/provider-db:v1.0.0"));
+    assert_eq!(sandbox.findings(""), [""; 0]);
+}

@@ -13,6 +13,7 @@ fn the_rules_pages_are_current() {
     for rule in all_rules() {
         pages.insert(repository(&format!("docs/rules/{}.md", rule.name)), Some(page::of_rule(rule)));
     }
+    pages.insert(repository("docs/xpvet.schema.json"), Some(format!("{:#}\n", xpvet_lint::config_schema())));
     pages.retain(|path, page| fs::read_to_string(path).ok().map(|text| text.replace("\r\n", "\n")) != *page);
     if std::env::var_os("UPDATE_DOCS").is_none() {
         let stale: Vec<_> = pages.keys().filter_map(|path| path.file_name()).collect();
@@ -31,4 +32,15 @@ fn the_example_configuration_is_valid() {
     let settings = Config::parse(example).unwrap().settings;
     assert!(settings.releases.is_some_and(|releases| releases.is_v2()));
     assert_eq!((settings.provided_packages.len(), settings.provided_groups.len()), (1, 2));
+}
+
+#[test]
+fn the_json_schema_has_the_keys_that_the_configuration_has() {
+    let schema = xpvet_lint::config_schema();
+    let keys: Vec<String> = schema["properties"].as_object().unwrap().keys().map(|key| format!("`{key}`")).collect();
+    let (last, others) = keys.split_last().unwrap();
+    assert_eq!(
+        Config::parse("zzz = 1").unwrap_err().message,
+        format!("unknown key `zzz`; use {} or {last}", others.join(", "))
+    );
 }

@@ -23,7 +23,7 @@ fn json_has_its_promised_shape_and_counts_characters() {
                 "message": found["diagnostics"][0]["related"][0]["message"].as_str().unwrap()}],
             "fixes": [{"title": "Change to `public`", "safe": false, "edits": [
                 {"file": "a.yaml", "start": start, "end": end, "text": "public"}]}]}],
-        "summary": {"files": 1, "errors": 1, "warnings": 0, "infos": 0, "unchecked": [
+        "summary": {"files": 1, "errors": 1, "warnings": 0, "infos": 0, "accepted": 0, "unchecked": [
             {"reason": "not UTF-8", "subject": "b.yaml", "count": 1, "remedy": "save the file as UTF-8"}]}});
     assert_eq!(found, expected);
 }

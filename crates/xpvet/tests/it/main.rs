@@ -1,4 +1,6 @@
+mod baseline;
 mod check;
+mod ci_formats;
 mod config;
 mod docs;
 mod explain;

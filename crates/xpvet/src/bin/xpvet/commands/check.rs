@@ -37,6 +37,12 @@ pub(crate) struct Arguments {
     /// The least severity that makes the exit status 1
     #[arg(long, value_enum, value_name = "SEVERITY", default_value_t)]
     fail_on: FailOn,
+    /// Report the findings that xpvet.baseline accepts, too
+    #[arg(long)]
+    no_baseline: bool,
+    /// Accept the findings that there now are, in xpvet.baseline
+    #[arg(long, conflicts_with_all = ["no_baseline", "Fixing"])]
+    update_baseline: bool,
     #[command(flatten)]
     fixing: Fixing,
     /// With --fix or --diff, include fixes that guess, such as the nearest name
@@ -85,6 +91,9 @@ pub(super) fn run(arguments: &Arguments) -> Status {
         diff::print(&report, &project.fix(safety), &names)?;
         return Ok(arguments.fail_on.status(&report));
     }
+    if arguments.update_baseline {
+        project.update_baseline()?;
+    }
     let (mut stream, mut fixed) = (Stream::Output, 0);
     if arguments.fixing.fix {
         let repair = project.fix(safety);
@@ -107,6 +116,7 @@ fn load(arguments: &Arguments) -> Result<Project, Box<dyn Error>> {
     options.schemas.clone_from(&arguments.schemas);
     options.crossplane_version.clone_from(&arguments.crossplane_version);
     options.since.clone_from(&arguments.since);
+    options.no_baseline = arguments.no_baseline;
     let fetch_for = |paths: &[PathBuf], stream: Option<&str>| -> Result<(), Box<dyn Error>> {
         if arguments.fetch {
             let releases = arguments.crossplane_version.as_deref().map(str::parse).transpose()?;

@@ -1,6 +1,7 @@
 //! One module for each command.
 
 mod check;
+mod completions;
 mod explain;
 mod fetch;
 mod graph;
@@ -29,6 +30,8 @@ pub(crate) enum Command {
     Render(Box<render::Arguments>),
     /// Run the language server on standard input and output
     Lsp(lsp::Arguments),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Arguments),
 }
 
 impl Command {
@@ -41,6 +44,7 @@ impl Command {
             Self::Explain(arguments) => explain::run(&arguments),
             Self::Render(arguments) => render::run(&arguments),
             Self::Lsp(_) => lsp::run(),
+            Self::Completions(arguments) => completions::run(&arguments),
         }
     }
 }

@@ -66,6 +66,7 @@ struct Summary<'a> {
     errors: usize,
     warnings: usize,
     infos: usize,
+    accepted: usize,
     unchecked: Vec<Unchecked<'a>>,
 }
 
@@ -89,6 +90,7 @@ pub(super) fn write(out: &mut dyn Write, Run { report, names, .. }: &Run<'_>) ->
         errors: report.count(Severity::Error),
         warnings: report.count(Severity::Warning),
         infos: report.count(Severity::Info),
+        accepted: report.accepted,
         unchecked: unchecked.collect(),
     };
     let diagnostics = report.findings.iter().map(|finding| diagnostic(finding, names)).collect();

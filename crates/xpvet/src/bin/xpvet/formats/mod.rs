@@ -2,15 +2,19 @@
 
 pub(crate) mod diff;
 mod excerpt;
+mod github;
+mod gitlab;
 mod json;
+mod junit;
 mod pretty;
+mod sarif;
 mod short;
 mod summary;
 
 use std::path::{MAIN_SEPARATOR, PathBuf};
 use std::{fs, io};
 
-use xpvet::{Project, Report};
+use xpvet::{Finding, Project, Report};
 
 use crate::terminal::Stream;
 
@@ -23,6 +27,14 @@ pub(crate) enum Format {
     Short,
     /// One JSON object, for programs
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A Code Quality report for GitLab
+    Gitlab,
+    /// JUnit XML
+    Junit,
 }
 
 /// All that a format may show.
@@ -40,8 +52,19 @@ impl Format {
             Self::Pretty => pretty::write(out, run, stream),
             Self::Short => short::write(out, run),
             Self::Json => json::write(out, run),
-        })
+            Self::Sarif => sarif::write(out, run),
+            Self::Github => github::write(out, run),
+            Self::Gitlab => gitlab::write(out, run),
+            Self::Junit => junit::write(out, run),
+        })?;
+        // That report has no place for what went unchecked.
+        if matches!(self, Self::Gitlab) { Stream::Error.print(|out| summary::write(out, run)) } else { Ok(()) }
     }
+}
+
+/// The message with its help, for a format that has room for one text.
+fn explained(Finding { message, help, .. }: &Finding) -> String {
+    help.as_ref().map_or_else(|| message.clone(), |help| format!("{message} ({help})"))
 }
 
 /// Names a project's files from the working directory.

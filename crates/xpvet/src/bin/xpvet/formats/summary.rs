@@ -15,6 +15,9 @@ pub(super) fn write(out: &mut dyn Write, Run { report, fixed, .. }: &Run<'_>) ->
         writeln!(out, "Applied {}.", counted(*fixed, "fix", "fixes"))?;
     }
     writeln!(out, "Checked {}: {}.{}", counted(report.files, "file", "files"), found(report), fixable(report))?;
+    if report.accepted > 0 {
+        writeln!(out, "The baseline accepts {} more; `--no-baseline` shows them.", report.accepted)?;
+    }
     write_unchecked(out, report)
 }
 
