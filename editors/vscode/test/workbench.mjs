@@ -18,8 +18,9 @@ export async function openDemo(test, settings) {
   const project = path.join(home, "demo");
   fs.cpSync(path.join(here, "../../../testdata/demo"), project, { recursive: true });
   fs.mkdirSync(path.join(home, "data/User"), { recursive: true });
-  const configure = (more) =>
-    fs.writeFileSync(path.join(home, "data/User/settings.json"), JSON.stringify({ ...quiet, ...more }));
+  fs.writeFileSync(path.join(home, "data/User/settings.json"), JSON.stringify(quiet));
+  fs.mkdirSync(path.join(project, ".vscode"));
+  const configure = (own) => fs.writeFileSync(path.join(project, ".vscode/settings.json"), JSON.stringify(own));
   configure(settings);
 
   const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: home, XPVET_CACHE_DIR: path.join(home, "cache") };
@@ -44,10 +45,10 @@ export async function openDemo(test, settings) {
   });
   test.after(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1180, height: 760 } });
-  page.setDefaultTimeout(180_000);
+  page.setDefaultTimeout(90_000);
   const payload = JSON.stringify([["openFile", `vscode-remote://${project}/composition.yaml`]]);
   await page.goto(`${address}?folder=${encodeURIComponent(project)}&payload=${encodeURIComponent(payload)}`);
-  return { page, project, configure };
+  return { page, configure };
 }
 
 async function listeningAddress(server) {
