@@ -2,8 +2,8 @@
 //!
 //! Internal to xpvet. Knows nothing of output formats, and does no I/O.
 
-pub mod cluster_errors;
 mod baseline;
+pub mod cluster_errors;
 pub mod config;
 mod config_schema;
 mod context;

@@ -1,7 +1,8 @@
 ---@type vim.lsp.Config
 return {
   cmd = { "xpvet", "lsp" },
-  filetypes = { "yaml", "gotmpl" },
+  -- Neovim takes `.tmpl` for `template`, and `.tpl` for `smarty`.
+  filetypes = { "yaml", "gotmpl", "helm", "template", "smarty" },
   root_markers = { "xpvet.toml", ".git" },
   capabilities = { experimental = { xpvetStatus = true } },
   handlers = {

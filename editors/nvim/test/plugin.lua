@@ -17,6 +17,7 @@ local function is_flagged(line)
 end
 
 vim.opt.runtimepath:prepend(plugin)
+vim.cmd.runtime("plugin/xpvet.lua")
 vim.lsp.enable("xpvet")
 vim.cmd.edit(project .. "/composition.yaml")
 

@@ -1,5 +1,5 @@
 use xpvet_model::functions::go_templating::{Signature, Typed};
-use xpvet_model::{Callee, Declared, Found, Key, Kind, Serving, Source, TypeRef, View};
+use xpvet_model::{Callee, Declared, Found, Kind, Serving, Source, TypeRef, View};
 use xpvet_schema::{Additional, Schema, Scope};
 use xpvet_syntax::Range;
 use xpvet_syntax::yaml::Type;
@@ -143,7 +143,7 @@ fn describe_xrd(view: &View<'_>, kind: &Kind, prose: &mut Prose) {
     if let Some(other) = other {
         prose.text(format_args!(", whose {other_role} is ")).code(&other.kind);
     }
-    let compositions = view.nearest(&Key::Composes(composite.group.clone(), composite.kind.clone()));
+    let compositions = occurrence::compositions_for(view, &xrd.node, |_| true);
     if !compositions.is_empty() {
         prose.paragraph().text("Composed by ").codes(compositions.iter().filter_map(|found| found.object.name()));
     }

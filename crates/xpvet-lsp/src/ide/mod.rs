@@ -4,6 +4,7 @@ pub(crate) mod actions;
 pub(crate) mod colours;
 pub(crate) mod completion;
 pub(crate) mod hover;
+pub(crate) mod mend;
 pub(crate) mod navigation;
 mod occurrence;
 pub(crate) mod outline;

@@ -51,7 +51,7 @@ impl Target {
     }
 
     /// The files that define or may use it.
-    pub(super) fn files<'p>(&self, project: &'p Project) -> Vec<&'p SourceFile> {
+    fn files<'p>(&self, project: &'p Project) -> Vec<&'p SourceFile> {
         let has_clue = |file: &SourceFile| self.clues.iter().any(|clue| file.text.contains(clue));
         // A template file is seen only through the Compositions that load it.
         let is_in_template = project.files().any(|file| file.may_be_loaded() && has_clue(file));

@@ -2,7 +2,7 @@
 
 use xpvet_model::functions::InputSchema;
 use xpvet_model::functions::go_templating::Purpose;
-use xpvet_model::{Kind, Lookup, Object, Pipeline, Source, SourceFile, View, Xrd};
+use xpvet_model::{Kind, Lookup, Object, Pipeline, Source, SourceFile, TypeRef, View, Xrd};
 use xpvet_schema::{Additional, Schema};
 use xpvet_syntax::yaml::Node;
 
@@ -45,7 +45,7 @@ pub(super) fn visit<'p>(
             }
         });
     }
-    let Some(pipeline) = pipeline else { return };
+    let Some(pipeline) = pipeline else { return embedded(view, file, &object.node, each) };
     for stage in &pipeline.stages {
         if let Some((node, schema)) = stage.input().zip(stage.input_schema(view).as_ref().and_then(InputSchema::get)) {
             each(Region { file, node, schema, owner: None });
@@ -59,6 +59,17 @@ pub(super) fn visit<'p>(
         if let Some(type_ref) = &resource.type_ref {
             instances(resource.file, &resource.body, &view.lookup(type_ref), each);
         }
+        embedded(view, resource.file, &resource.body, each);
+    }
+}
+
+/// Whole objects inside another, such as the manifest of a provider-kubernetes `Object`. A mere reference has no `spec`.
+fn embedded(view: &View<'_>, file: &SourceFile, holder: &Node, each: &mut dyn FnMut(Region<'_>)) {
+    for node in holder.children() {
+        if let Some(type_ref) = TypeRef::read(node).filter(|_| node.entry("spec").is_some()) {
+            instances(file, node, &view.lookup(&type_ref), each);
+        }
+        embedded(view, file, node, each);
     }
 }
 

@@ -25,6 +25,8 @@ pub(super) struct Abilities {
     pub(super) encoding: Encoding,
     pub(super) markdown_hover: bool,
     pub(super) markdown_completion: bool,
+    /// Whether the user chooses if a completion replaces the rest of the word.
+    pub(super) inserts_or_replaces: bool,
     pub(super) nested_symbols: bool,
     pub(super) versioned_edits: bool,
     pub(super) watches_files: bool,
@@ -46,6 +48,7 @@ impl Abilities {
             encoding: if has_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
             markdown_hover: has_markdown(text.and_then(|it| it.hover.as_ref()?.content_format.as_ref())),
             markdown_completion: has_markdown(completion.and_then(|it| it.documentation_format.as_ref())),
+            inserts_or_replaces: completion.and_then(|it| it.insert_replace_support) == Some(true),
             nested_symbols: text.and_then(|it| it.document_symbol.as_ref()?.hierarchical_document_symbol_support)
                 == Some(true),
             versioned_edits: workspace.and_then(|it| it.workspace_edit.as_ref()?.document_changes) == Some(true),

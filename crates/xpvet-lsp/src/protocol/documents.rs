@@ -1,6 +1,7 @@
 //! Open documents, and places in any file as the client knows them.
 
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use tower_lsp::lsp_types::*;
 use xpvet_lint::FileEdit;
@@ -10,6 +11,7 @@ use xpvet_syntax::LineIndex;
 use super::lines::Lines;
 use super::server::Server;
 use crate::ide::Cursor;
+use crate::ide::mend::mend;
 use crate::session::Root;
 
 impl Server {
@@ -31,6 +33,7 @@ impl Server {
                 None => text = change.text,
             }
         }
+        self.last_use = Instant::now();
         self.session.edit(&path, text);
         self.versions.insert(path, params.text_document.version);
     }
@@ -50,6 +53,7 @@ impl Server {
         answer: impl FnOnce(&Self, &Root, &SourceFile) -> Option<T>,
     ) -> Option<T> {
         let path = self.uris.path(uri)?;
+        self.last_use = Instant::now();
         self.session.locate_checked(&path)?;
         let (root, name) = self.session.locate(&path)?;
         answer(self, root, root.project.file(&name)?)
@@ -62,6 +66,17 @@ impl Server {
     ) -> Option<T> {
         self.in_file(&place.text_document.uri, |server, root, file| {
             answer(server, root, cursor(root, file, server.lines(root, file).offset(place.position)))
+        })
+    }
+
+    /// As [`Self::at`], for a question that changes nothing and so can overlook half-typed lines.
+    pub(super) fn at_mended<T>(
+        &mut self,
+        place: &TextDocumentPositionParams,
+        answer: impl FnOnce(&Self, &Root, Cursor<'_>) -> Option<T>,
+    ) -> Option<T> {
+        self.at(place, |server, root, Cursor { file, offset, .. }| {
+            answer(server, root, cursor(root, mend(file, None).as_ref().unwrap_or(file), offset))
         })
     }
 

@@ -21,13 +21,22 @@ impl Server {
             let range = Some(range).filter(|range| range.start.line == range.end.line)?;
             let markup =
                 |prose| Documentation::MarkupContent(markup::render(&prose, server.abilities.markdown_completion));
+            let edit = |new_text| match server.abilities.inserts_or_replaces {
+                true => InsertReplaceEdit {
+                    new_text,
+                    insert: Range::new(range.start, place.position.min(range.end)),
+                    replace: range,
+                }
+                .into(),
+                false => TextEdit::new(range, new_text).into(),
+            };
             let items = found.items.into_iter().enumerate().map(|(rank, item)| CompletionItem {
                 kind: Some(completion_kind(item.category)),
                 label: item.label,
                 detail: Some(item.detail).filter(|detail| !detail.is_empty()),
                 documentation: item.documentation.map(markup),
                 sort_text: Some(format!("{rank:05}")),
-                text_edit: Some(TextEdit::new(range, item.text).into()),
+                text_edit: Some(edit(item.text)),
                 ..CompletionItem::default()
             });
             Some(items.collect::<Vec<_>>().into())
@@ -35,7 +44,7 @@ impl Server {
     }
 
     pub(super) fn hover(&mut self, place: &TextDocumentPositionParams) -> Option<Hover> {
-        self.at(place, |server, root, cursor| {
+        self.at_mended(place, |server, root, cursor| {
             let (range, prose) = hover::hover(cursor)?;
             let contents = HoverContents::Markup(markup::render(&prose, server.abilities.markdown_hover));
             Some(Hover { contents, range: Some(server.lines(root, cursor.file).range(range)) })
@@ -43,7 +52,7 @@ impl Server {
     }
 
     pub(super) fn definitions(&mut self, place: &TextDocumentPositionParams) -> Option<GotoDefinitionResponse> {
-        self.at(place, |server, root, cursor| {
+        self.at_mended(place, |server, root, cursor| {
             let spans = navigation::definitions(cursor);
             Some(spans.iter().filter_map(|span| server.location(root, span)).collect::<Vec<_>>().into())
         })
@@ -77,11 +86,14 @@ impl Server {
     }
 
     fn tell_of_uses_left(&self, root: &Root, Renaming { left, .. }: &Renaming) {
-        let describe = |(span, reason)| Some(format!("{} ({reason})", self.file_and_line(root, span)?));
-        let mut places: Vec<String> = left.iter().filter_map(describe).collect();
+        let places = left
+            .iter()
+            .filter_map(|(reason, span)| Some(format!("{} ({})", self.file_and_line(root, span)?, reason.text())));
+        let mut places: Vec<String> = places.collect();
         places.dedup();
         if places.len() > MAX_LISTED {
-            let rest = format!("and {} more", places.len() - MAX_LISTED);
+            self.outbox.log(format_args!("Not renamed:\n{}", places.join("\n")));
+            let rest = format!("and {} more in the server's log", places.len() - MAX_LISTED);
             places.splice(MAX_LISTED.., [rest]);
         }
         if !places.is_empty() {

@@ -5,7 +5,6 @@ use std::{fs, io};
 
 use tower_lsp::lsp_types::request::ShowDocument;
 use tower_lsp::lsp_types::*;
-use xpvet_model::paths;
 
 use super::server::Server;
 
@@ -20,7 +19,7 @@ impl Server {
                 format!("cannot render: {}{failure}", place.map(|place| place + ": ").unwrap_or_default())
             });
             let write = |text: String| {
-                save(paths::file_name(&cursor.host.path), &text)
+                save(&cursor.host.path.replace(['/', '<', '>'], "-"), &text)
                     .map_err(|cause| format!("cannot save the preview: {cause}"))
             };
             Some(rendered.and_then(write))

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::pin::Pin;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::Value as Json;
 use tokio::sync::mpsc::UnboundedSender;
 use tower_lsp::Client;
-use tower_lsp::lsp_types::notification::{Notification, ShowMessage};
+use tower_lsp::lsp_types::notification::{LogMessage, Notification, ShowMessage};
 use tower_lsp::lsp_types::*;
 use xpvet_workspace::Overrides;
 
@@ -20,6 +21,9 @@ use super::uris::Uris;
 use super::watch::Watches;
 use super::worker::{State, Worker};
 use crate::session::Session;
+
+/// How long the user must pause before work on closed files goes on.
+const QUIET: Duration = Duration::from_millis(100);
 
 type Message = Pin<Box<dyn Future<Output = ()> + Send>>;
 
@@ -55,6 +59,10 @@ impl Outbox {
         _ = self.messages.send(Box::pin(async move { _ = client.send_request::<R>(params).await }));
     }
 
+    pub(super) fn log(&self, message: impl ToString) {
+        self.notify::<LogMessage>(LogMessageParams { typ: MessageType::WARNING, message: message.to_string() });
+    }
+
     pub(super) fn show(&self, typ: MessageType, message: impl ToString) {
         self.notify::<ShowMessage>(ShowMessageParams { typ, message: message.to_string() });
     }
@@ -73,6 +81,8 @@ pub(super) struct Server {
     pub(super) downloading: Downloading,
     /// For other threads to report back.
     pub(super) worker: Worker<Self>,
+    /// When the user last typed or asked.
+    pub(super) last_use: Instant,
     /// Until `initialized`, the server may send nothing.
     has_started: bool,
     initial_settings: Json,
@@ -92,6 +102,7 @@ impl Server {
             watches: Watches::default(),
             downloading: Downloading::default(),
             worker,
+            last_use: Instant::now(),
             has_started: false,
             initial_settings: Json::Null,
             settings: Settings::default(),
@@ -140,25 +151,18 @@ impl Server {
         }
         Ok(())
     }
-
-    fn check(&mut self, backlog: bool) -> bool {
-        self.follow_disk();
-        let touched = self.session.check(backlog);
-        touched.iter().for_each(|path| self.publish(path));
-        let has_backlog = self.session.has_backlog();
-        if !has_backlog {
-            self.report_status();
-        }
-        has_backlog
-    }
 }
 
 impl State for Server {
-    fn catch_up(&mut self) -> bool {
-        self.has_started && self.check(false)
-    }
-
-    fn work_off(&mut self) -> bool {
-        self.check(true)
+    fn catch_up(&mut self) -> Option<Duration> {
+        self.has_started.then_some(())?;
+        self.follow_disk();
+        let patience = QUIET.saturating_sub(self.last_use.elapsed());
+        self.session.check(patience.is_zero()).iter().for_each(|path| self.publish(path));
+        if self.session.has_backlog() {
+            return Some(patience);
+        }
+        self.report_status();
+        None
     }
 }

@@ -6,12 +6,14 @@ use tower_lsp::lsp_types::*;
 
 use super::lines::Lines;
 use super::server::Server;
+use crate::ide::mend::mend;
 use crate::ide::outline::{self, Category, Item};
 
 impl Server {
     pub(super) fn document_symbols(&mut self, uri: &Url) -> Option<DocumentSymbolResponse> {
         self.in_file(uri, |server, root, file| {
-            let (items, lines) = (outline::outline(&root.project, file), server.lines(root, file));
+            let (items, lines) =
+                (outline::outline(&root.project, mend(file, None).as_ref().unwrap_or(file)), server.lines(root, file));
             if server.abilities.nested_symbols {
                 return Some(nested(items, lines).into());
             }

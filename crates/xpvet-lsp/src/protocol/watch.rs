@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use serde_json::json;
-use tower_lsp::lsp_types::notification::{DidChangeWatchedFiles, LogMessage, Notification};
+use tower_lsp::lsp_types::notification::{DidChangeWatchedFiles, Notification};
 use tower_lsp::lsp_types::request::RegisterCapability;
-use tower_lsp::lsp_types::{LogMessageParams, MessageType, Registration, RegistrationParams};
+use tower_lsp::lsp_types::{Registration, RegistrationParams};
 
 use super::server::Server;
 use super::uris;
@@ -70,8 +70,7 @@ impl Server {
         folders.retain(|folder, _| needed.contains(&folder.as_path()));
         for folder in needed {
             let complain = |cause: &notify::Error| {
-                let message = format!("changes on disk under {} go unnoticed: {cause}", folder.display());
-                self.outbox.notify::<LogMessage>(LogMessageParams { typ: MessageType::WARNING, message });
+                self.outbox.log(format_args!("changes on disk under {} go unnoticed: {cause}", folder.display()));
             };
             folders
                 .entry(folder.to_owned())

@@ -9,14 +9,10 @@ use tokio::sync::oneshot;
 
 /// As much as the main thread of `check` has, twice over.
 const STACK_BYTES: usize = 16 << 20;
-/// How long the editor must be quiet before work on closed files starts.
-const QUIET: Duration = Duration::from_millis(100);
 
 pub(super) trait State: 'static {
-    /// Called whenever no job waits. Tells whether there is a backlog.
-    fn catch_up(&mut self) -> bool;
-    /// Does a little of the backlog, and tells whether some is left.
-    fn work_off(&mut self) -> bool;
+    /// Called whenever no job waits. If work is left, it tells when to be called again.
+    fn catch_up(&mut self) -> Option<Duration>;
 }
 
 type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
@@ -59,15 +55,12 @@ fn run<S: State>(mut state: S, queue: &Receiver<Job<S>>) {
     let mut patience = None;
     loop {
         let next = patience.map_or_else(|| Ok(queue.recv()?), |patience| queue.recv_timeout(patience));
-        patience = match next {
-            Ok(first) => {
-                // Every waiting edit is applied first, so no result is computed for a text that is gone.
-                std::iter::once(first).chain(queue.try_iter()).for_each(|job| guarded(|| job(&mut state)));
-                guarded(|| state.catch_up()).then_some(QUIET)
-            }
-            Err(RecvTimeoutError::Timeout) => guarded(|| state.work_off()).then_some(Duration::ZERO),
-            Err(RecvTimeoutError::Disconnected) => return,
-        };
+        if matches!(next, Err(RecvTimeoutError::Disconnected)) {
+            return;
+        }
+        // Every waiting edit is applied first, so no result is computed for a text that is gone.
+        next.into_iter().chain(queue.try_iter()).for_each(|job| guarded(|| job(&mut state)));
+        patience = guarded(|| state.catch_up());
     }
 }
 
@@ -81,12 +74,8 @@ mod tests {
     use super::*;
 
     impl State for Vec<u8> {
-        fn catch_up(&mut self) -> bool {
-            false
-        }
-
-        fn work_off(&mut self) -> bool {
-            false
+        fn catch_up(&mut self) -> Option<Duration> {
+            None
         }
     }
 

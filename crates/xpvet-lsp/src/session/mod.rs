@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use xpvet_lint::Finding;
-use xpvet_model::FilePath;
+use xpvet_model::{FilePath, paths};
 use xpvet_workspace::{Error, Overrides, Workspace};
 
 pub(crate) use root::Root;
@@ -26,7 +26,7 @@ pub(crate) struct Session {
 
 struct Document {
     text: String,
-    /// The folder of its root. A file outside the editor's folders gets none until it looks like Kubernetes YAML.
+    /// For a file outside the editor's folders, the root that it brings with it.
     root: Option<PathBuf>,
 }
 
@@ -48,7 +48,7 @@ impl Session {
     /// Opens a document, or replaces its text.
     pub(crate) fn edit(&mut self, path: &Path, text: String) {
         let root = self.documents.remove(path).and_then(|document| document.root);
-        let is_homeless = root.is_none();
+        let is_homeless = root.is_none() && !self.is_in_folders(path);
         self.documents.insert(path.to_owned(), Document { text, root });
         if is_homeless {
             self.arrange();
@@ -72,7 +72,8 @@ impl Session {
             .iter()
             .filter(|(folder, root)| {
                 let shapes = |path: &PathBuf| {
-                    Workspace::is_setup(folder, path) || root.as_ref().is_ok_and(|it| it.workspace.has_schemas_at(path))
+                    Workspace::is_setup(folder, path)
+                        || root.as_ref().map_or(path.starts_with(folder), |it| it.workspace.has_schemas_at(path))
                 };
                 paths.iter().any(shapes)
             })
@@ -104,25 +105,34 @@ impl Session {
     /// Opens the roots that the folders and documents need, and closes the others.
     fn arrange(&mut self) {
         let root_of = |path: &Path| xpvet_workspace::root::find(path).map(Path::to_owned);
-        for (path, document) in self.documents.iter_mut().filter(|(_, document)| document.root.is_none()) {
-            let folder = self.folders.iter().rfind(|folder| path.starts_with(folder));
-            if folder.is_some() || document.text.contains("apiVersion") {
-                let own = || path.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned);
-                document.root = root_of(path).or(folder.cloned()).or_else(own);
-            }
-        }
         let of_folders = self.folders.iter().map(|folder| root_of(folder).unwrap_or_else(|| folder.clone()));
-        let needed: BTreeSet<PathBuf> =
-            of_folders.chain(self.documents.values().filter_map(|document| document.root.clone())).collect();
-        for (_, root) in self.roots.extract_if(.., |folder, _| !needed.contains(folder)) {
-            self.touched.extend(root.iter().flat_map(Root::paths));
+        let mut pending: Vec<PathBuf> = of_folders.collect();
+        for (path, document) in &mut self.documents {
+            if document.root.is_none()
+                && !self.folders.iter().any(|folder| path.starts_with(folder))
+                && may_be_ours(path, &document.text)
+            {
+                document.root =
+                    root_of(path).or_else(|| path.ancestors().skip(1).find(|it| it.is_dir()).map(Path::to_owned));
+            }
+            pending.extend(document.root.clone());
         }
-        for folder in needed {
-            self.roots.entry(folder).or_insert_with_key(|folder| {
-                let mut root = Root::open(folder, &self.overrides)?;
+        let mut needed = BTreeSet::new();
+        while let Some(folder) = pending.pop() {
+            let root = self.roots.entry(folder.clone()).or_insert_with(|| {
+                let mut root = Root::open(&folder, &self.overrides)?;
                 self.documents.iter().for_each(|(path, document)| root.overlay(path, &document.text));
                 Ok(root)
             });
+            if needed.insert(folder) {
+                let nested = root.iter().flat_map(|root| &root.nested);
+                pending.extend(
+                    nested.filter(|inner| self.folders.iter().any(|folder| inner.starts_with(folder))).cloned(),
+                );
+            }
+        }
+        for (_, root) in self.roots.extract_if(.., |folder, _| !needed.contains(folder)) {
+            self.touched.extend(root.iter().flat_map(Root::paths));
         }
     }
 
@@ -179,4 +189,11 @@ impl Session {
     pub(crate) fn has_backlog(&self) -> bool {
         self.roots.values().flatten().any(Root::has_backlog)
     }
+}
+
+/// Whether a lone file is worth reading all that is around it: a template, or YAML with an API that is not Kubernetes' own.
+fn may_be_ours(path: &Path, text: &str) -> bool {
+    let values = text.split("apiVersion").skip(1).filter_map(|rest| rest.lines().next()?.split_once('/'));
+    paths::is_template(&path.to_string_lossy())
+        || values.into_iter().any(|(group, _)| group.contains('.') && !group.ends_with(".k8s.io"))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use xpvet_lint::{Finding, Gap, final_findings};
+use xpvet_lint::{Finding, Gap, config, final_findings};
 use xpvet_model::{FilePath, Project, SourceFile, paths};
 use xpvet_workspace::{Error, MAX_FILE_BYTES, Needs, Overrides, Unreadable, Workspace};
 
@@ -13,6 +13,8 @@ use super::findings::Findings;
 pub(crate) struct Root {
     pub(crate) workspace: Arc<Workspace>,
     pub(crate) project: Project,
+    /// The folders inside that have an `xpvet.toml`, and so are projects of their own.
+    pub(super) nested: Vec<PathBuf>,
     /// The files whose text is the editor's.
     open: BTreeSet<FilePath>,
     unreadable: BTreeMap<FilePath, Unreadable>,
@@ -26,8 +28,10 @@ impl Root {
         let workspace = Workspace::open(&[], &Overrides { root: Some(folder.to_owned()), ..overrides.clone() })?;
         let loaded = workspace.load();
         let (findings, unreadable) = (Findings::of(&loaded.project), loaded.unreadable.into_iter().collect());
+        let configurations = workspace.files_under(folder).into_iter().filter(|path| path.ends_with(config::FILE_NAME));
+        let nested = configurations.filter_map(|path| Some(path.parent()?.to_owned())).collect();
         let (workspace, project) = (Arc::new(workspace), loaded.project);
-        Ok(Self { workspace, project, open: BTreeSet::new(), unreadable, findings, doubts_packages: false })
+        Ok(Self { workspace, project, nested, open: BTreeSet::new(), unreadable, findings, doubts_packages: false })
     }
 
     pub(crate) fn path_of(&self, name: &str) -> PathBuf {
@@ -66,6 +70,10 @@ impl Root {
     /// Follows the disk, for a file or for a whole folder.
     pub(super) fn reread(&mut self, path: &Path) {
         let Some(name) = self.workspace.relative(path) else { return };
+        // A new file may turn out to be ignored once it is saved.
+        if self.open.contains(&name) && path.exists() && self.workspace.read(path).is_none() {
+            self.open.remove(&name);
+        }
         let known = self.project.paths_under(&name).map(|name| self.path_of(name));
         let files: BTreeSet<PathBuf> = known.chain(self.workspace.files_under(path)).chain([path.to_owned()]).collect();
         for path in files {

@@ -54,7 +54,7 @@ pub(crate) fn check(
         let mut finding = match rule_named(name) {
             Some(rule) if *rule == RULE || !suppression.is_checked => return None,
             Some(rule) => {
-                config.severity(rule, rule.severity)?;
+                config.severity(&file.path, rule, rule.severity)?;
                 report(Severity::Info, range, format!("`{name}` finds nothing here, so this suppression is unused"))
             }
             None => report(Severity::Warning, range, format!("no rule is named `{name}`, so this silences nothing")),

@@ -1,5 +1,7 @@
 //! Adds a field that is used to the XRD that lacks it.
 
+use std::collections::BTreeMap;
+
 use xpvet_lint::Fix;
 use xpvet_model::View;
 use xpvet_model::functions::patch_and_transform::{Patch, PathRef};
@@ -22,8 +24,11 @@ fn declare(cursor: Cursor<'_>, view: &View<'_>, field: Field<'_>) -> Option<Fix>
     let owner = field.owner.filter(|_| !field.parent.is_resource)?;
     let file = view.project.file(&owner.definition_span()?.file)?;
     let (editor, xrd) = (Editor::new(&file.text), owner.xrd.as_ref()?);
+    if field.taken_names(xrd).any(|taken| taken == field.name) {
+        return None;
+    }
     let schema = match field.written {
-        Written::Key(value) => of_value(value),
+        Written::Key(value) => of_values(&[value]),
         Written::Segment { path, depth, patch } => of_path(path, depth, patch.and_then(|it| other_end(cursor, it))),
         Written::Name => of_type(None),
     };
@@ -72,11 +77,18 @@ fn of_path(path: &PathRef, depth: usize, leaf: Option<Type>) -> String {
     })
 }
 
-fn of_value(value: &Node) -> String {
-    match (value.entries(), value.items()) {
-        ([], []) => of_type(value.ty()),
-        ([], [first, ..]) => array(&of_value(first)),
-        (entries, _) => object(&entries.iter().map(|it| property(&it.key, &of_value(&it.node))).collect::<String>()),
+/// A schema for all the values that one place has, in the items of a list.
+fn of_values(values: &[&Node]) -> String {
+    let items: Vec<&Node> = values.iter().flat_map(|value| value.items()).collect();
+    let mut fields: BTreeMap<&str, Vec<&Node>> = BTreeMap::new();
+    values.iter().flat_map(|value| value.entries()).for_each(|it| fields.entry(&it.key).or_default().push(&it.node));
+    if !items.is_empty() {
+        array(&of_values(&items))
+    } else if !fields.is_empty() {
+        object(&fields.iter().map(|(name, values)| property(name, &of_values(values))).collect::<String>())
+    } else {
+        // A number comes after an integer, and holds both.
+        of_type(values.iter().filter_map(|value| value.ty()).max())
     }
 }
 

@@ -1,11 +1,11 @@
 //! Adds the required fields that a mapping lacks, with values to be filled in.
 
-use xpvet_lint::Fix;
+use xpvet_lint::{FileEdit, Fix};
 use xpvet_schema::Schema;
 use xpvet_syntax::edit::{self, Editor};
 use xpvet_syntax::yaml::{Node, Type};
 
-use super::{indented, single};
+use super::indented;
 use crate::ide::Cursor;
 use crate::ide::region::{self, Region};
 use crate::ide::trail::Trail;
@@ -32,20 +32,29 @@ fn in_region(Region { file, node, schema, .. }: Region<'_>, offset: usize) -> Op
     let (mapping, schema) =
         mappings.find(|(node, schema)| node.head.touches(offset) && missing(node, schema).next().is_some())?;
     let names: Vec<String> = missing(mapping, schema).map(|(name, _)| format!("`{name}`")).collect();
-    let edit = Editor::new(&file.text).append_entries(mapping, &entries(mapping, schema))?;
-    Some(single(format!("Add the required {}", names.join(", ")), file, edit))
+    let (editor, mut added, mut edits) = (Editor::new(&file.text), String::new(), Vec::new());
+    for (name, field) in missing(mapping, schema) {
+        match mapping.entry(name) {
+            Some(valueless) => edits.push(editor.replace_entry(mapping, valueless, &entry(name, field))?),
+            None => added += &entry(name, field),
+        }
+    }
+    if !added.is_empty() {
+        edits.push(editor.append_entries(mapping, &added)?);
+    }
+    let edits = edits.into_iter().map(|edit| FileEdit { file: file.path.clone(), edit }).collect();
+    Some(Fix { title: format!("Add the required {}", names.join(", ")), is_safe: false, edits })
 }
 
 fn missing<'s>(mapping: &Node, schema: &'s Schema) -> impl Iterator<Item = (&'s str, &'s Schema)> {
-    schema.fields().filter(|(name, _)| schema.needs(name) && mapping.entry(name).is_none() && !mapping.is_open)
+    schema.fields().filter(|(name, _)| schema.needs(name) && mapping.get(name).is_none() && !mapping.is_open)
 }
 
-fn entries(mapping: &Node, schema: &Schema) -> String {
-    let entry = |(name, field): (&str, &Schema)| match entries(&Node::default(), field) {
-        nested if nested.is_empty() => format!("{}: {}\n", edit::scalar(name), placeholder(field)),
+fn entry(name: &str, schema: &Schema) -> String {
+    match missing(&Node::default(), schema).map(|(name, field)| entry(name, field)).collect::<String>() {
+        nested if nested.is_empty() => format!("{}: {}\n", edit::scalar(name), placeholder(schema)),
         nested => format!("{}:\n{}", edit::scalar(name), indented(&nested)),
-    };
-    missing(mapping, schema).map(entry).collect()
+    }
 }
 
 fn placeholder(schema: &Schema) -> String {

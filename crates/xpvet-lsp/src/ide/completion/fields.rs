@@ -30,11 +30,14 @@ fn in_region(region: Region<'_>, trail: &Trail<'_>) -> Option<Completions> {
     // A word after a dash may be a scalar item just as well, which another repair shows.
     let schema = trail.schema(region.schema, 1).filter(|schema| schema.ty.is_none_or(|ty| !ty.is_scalar()))?;
     let mapping = trail.above(1)?;
+    // The first item of a list, before its dash is typed.
+    let (schema, dash) = schema.items.as_deref().map_or((schema, ""), |item| (item, "- "));
     let mut items = Item::fields(schema, region.owner);
     items.retain(|item| mapping.entry(&item.label).is_none_or(|node| node.is_supplied || node.is_alias));
     for item in &mut items {
         let is_nested = schema.property(&item.label).and_then(|field| field.ty).is_some_and(|ty| !ty.is_scalar());
-        item.text += if is_nested && mapping.style == Style::Block { ":" } else { ": " };
+        let colon = if is_nested && mapping.style == Style::Block { ":" } else { ": " };
+        item.text = format!("{dash}{}{colon}", item.label);
     }
     // The API server fills in `status`.
     if matches!(trail.steps[..], [(_, Step::Field(_))]) && schema.is_resource {

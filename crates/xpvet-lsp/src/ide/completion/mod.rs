@@ -94,6 +94,6 @@ pub(crate) fn complete(cursor: Cursor<'_>) -> Option<Completions> {
         let mut seen = FxHashSet::default();
         found.items.retain(|item| seen.insert(item.label.clone()) && !item.label.contains(repair::MARK));
         attempt.restore(&mut found);
-        Some(found)
+        (!found.items.is_empty()).then_some(found)
     })
 }

@@ -4,6 +4,7 @@ use xpvet_model::{SourceFile, Tool};
 use xpvet_syntax::Range;
 
 use super::{Category, Completions};
+use crate::ide::mend::mend;
 
 pub(super) const MARK: &str = "xpvetcursor";
 
@@ -26,14 +27,31 @@ pub(super) fn attempts(file: &SourceFile, offset: usize) -> impl Iterator<Item =
     let ends_line = rest.is_empty() || rest.starts_with('#');
     let endings: &[&str] = match (starts_line, ends_line) {
         (true, true) => &[":", ""],
-        (false, true) => &["", "\"", "'", "}", "]"],
-        (_, false) => &[""],
+        (true, false) => &[""],
+        (false, _) => &["", "\"", "'", "]"],
     };
-    endings.iter().map(move |ending| {
-        let repaired = [&text[..offset], MARK, &text[offset..word_end], ending, &text[word_end..]].concat();
-        let in_chart = file.template_of == Some(Tool::Helm);
-        Attempt { file: SourceFile::parse(file.path.clone(), repaired, in_chart), offset, lacks_colon }
-    })
+    let closers = closers(&text[line_start..line_end]);
+    let parse = move |ending: &&str| {
+        let closers = if ends_line && *ending != "]" { closers.as_str() } else { "" };
+        let repaired = [&text[..offset], MARK, &text[offset..word_end], ending, closers, &text[word_end..]].concat();
+        let file = SourceFile::parse(file.path.clone(), repaired, file.template_of == Some(Tool::Helm));
+        Attempt { file: mend(&file, Some(offset)).unwrap_or(file), offset, lacks_colon }
+    };
+    endings.iter().map(parse)
+}
+
+/// What would close the flow collections that a line leaves open. A `[` after a word is part of a path, and `{{` of a template.
+fn closers(line: &str) -> String {
+    let mut open = String::new();
+    for (at, character) in line.char_indices().take_while(|(at, _)| !line[*at..].starts_with("{{")) {
+        match character {
+            '{' => open.insert(0, '}'),
+            '[' if !line[..at].ends_with(is_in_word) => open.insert(0, ']'),
+            '}' | ']' if open.starts_with(character) => _ = open.remove(0),
+            _ => {}
+        }
+    }
+    open
 }
 
 fn is_in_word(character: char) -> bool {

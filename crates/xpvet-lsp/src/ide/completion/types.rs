@@ -38,12 +38,13 @@ pub(super) fn complete(place: &Place<'_, '_>) -> Option<Completions> {
     let Some((trail, holder)) = in_resource().or_else(in_object) else { return of_input(place) };
     let mapping = trail.above(1)?;
     if trail.is_on_key {
-        return missing_keys(place, &trail, mapping).filter(|_| holder == Holder::Composed);
+        return missing_keys(place, &trail, mapping)
+            .filter(|_| holder != Holder::Document || place.view.concerns_crossplane(place.object));
     }
     let items = if trail.ends_with(&["apiVersion"]) {
         api_versions(place.view, holder, mapping.str_at(&["kind"]))
     } else if trail.ends_with(&["kind"]) {
-        kinds(place.view, holder, mapping.str_at(&["apiVersion"])?)
+        kinds(place.view, holder, mapping.str_at(&["apiVersion"]))
     } else {
         return None;
     };
@@ -87,8 +88,13 @@ fn suits(view: &View<'_>, holder: Holder, kind: &Kind) -> bool {
     }
 }
 
+/// At no version in particular.
+fn every_kind(view: &View<'_>) -> Vec<Kind> {
+    view.groups().iter().flat_map(|group| view.kinds_in(group, "")).collect()
+}
+
 fn api_versions(view: &View<'_>, holder: Holder, kind: Option<&str>) -> Vec<Item> {
-    let known: Vec<Kind> = view.groups().iter().flat_map(|group| view.kinds_in(group, "")).collect();
+    let known = every_kind(view);
     let suitable = || known.iter().filter(|known| suits(view, holder, known));
     let is_named = |known: &&Kind| kind.is_none_or(|kind| kind == known.name());
     // A resource's kind may be the next thing to change, but a document of an unknown kind is not ours.
@@ -98,8 +104,11 @@ fn api_versions(view: &View<'_>, holder: Holder, kind: Option<&str>) -> Vec<Item
     names.into_iter().map(|name| Item::new(Category::Group, name, "")).collect()
 }
 
-fn kinds(view: &View<'_>, holder: Holder, api_version: &str) -> Vec<Item> {
-    let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
+fn kinds(view: &View<'_>, holder: Holder, api_version: Option<&str>) -> Vec<Item> {
+    let known = match api_version.map(|written| written.rsplit_once('/').unwrap_or(("", written))) {
+        Some((group, version)) => view.kinds_in(group, version).into_iter().filter(Kind::is_served).collect(),
+        None => every_kind(view),
+    };
     let item = |kind: Kind| {
         let role = match &kind.xrd {
             Some(_) if kind.is_claim() => "claim, from ",
@@ -111,5 +120,5 @@ fn kinds(view: &View<'_>, holder: Holder, api_version: &str) -> Vec<Item> {
         let documentation = (!prose.paragraphs.is_empty()).then_some(prose);
         Item { documentation, ..Item::new(Category::Kind, kind.name(), role.to_owned() + &hover::origin(&kind)) }
     };
-    view.kinds_in(group, version).into_iter().filter(|it| it.is_served() && suits(view, holder, it)).map(item).collect()
+    known.into_iter().filter(|kind| suits(view, holder, kind)).map(item).collect()
 }

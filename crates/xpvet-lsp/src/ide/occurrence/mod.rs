@@ -6,7 +6,7 @@ mod scripts;
 
 use xpvet_model::functions::go_templating::{Signature, Variable};
 use xpvet_model::functions::patch_and_transform::{Patch, PathRef};
-use xpvet_model::{Callee, Found, Kind, Object, SourceFile, Span, TypeRef, View};
+use xpvet_model::{Callee, Found, Kind, Object, SourceFile, Span, TypeRef, View, Xrd};
 use xpvet_schema::Schema;
 use xpvet_syntax::Range;
 use xpvet_syntax::yaml::Node;
@@ -60,6 +60,15 @@ impl<'a> Field<'a> {
     /// `None` if the parent has no such field.
     pub(super) fn schema(&self) -> Option<&'a Schema> {
         self.parent.property(self.name)
+    }
+
+    /// The parent's fields, and those that Crossplane adds there to the XRD's other kind.
+    pub(super) fn taken_names(&self, xrd: &Xrd) -> impl Iterator<Item = &'a str> {
+        let spec = self.owner.and_then(Kind::schema).and_then(|root| root.property("spec"));
+        let is_in_spec = spec.is_some_and(|spec| std::ptr::eq(spec, self.parent));
+        let injected =
+            xrd.injected_spec_fields(false).chain(xrd.injected_spec_fields(true)).filter(move |_| is_in_spec);
+        self.parent.field_names().chain(injected.map(|name| -> &'a str { name }))
     }
 
     pub(super) fn definition(&self) -> Option<Span> {

@@ -1,6 +1,8 @@
 //! Where kinds, functions, Compositions and patch sets are named.
 
-use xpvet_model::{Declared, Found, Key, Object, PackageKind, Pipeline, Role, SourceFile, Span, TypeRef, View, Xrd};
+use xpvet_model::{
+    Declared, Found, Key, Object, PackageKind, Pipeline, Role, SourceFile, Span, TypeRef, View, Xrd, paths,
+};
 use xpvet_syntax::yaml::Node;
 
 use super::{Each, Occurrence, Symbol};
@@ -68,7 +70,7 @@ fn in_resource(view: &View<'_>, file: &SourceFile, node: &Node, each: Each<'_>) 
     }
 }
 
-/// The nearest Compositions that pass `keep`, of those that an XRD, a claim or a composite may name.
+/// The Compositions that an XRD, a claim or a composite may name and that pass `keep`, in the nearest folder with any.
 pub(in crate::ide) fn compositions_for<'p>(
     view: &View<'p>,
     node: &Node,
@@ -81,7 +83,9 @@ pub(in crate::ide) fn compositions_for<'p>(
         };
         Some(Key::Composes(composite.group.clone(), composite.kind.clone()))
     });
-    key.map(|key| view.nearest_where(&key, |found| keep(found.object))).unwrap_or_default()
+    let under =
+        |folder| key.iter().flat_map(|key| view.under(key, folder)).filter(|it| keep(it.object)).collect::<Vec<_>>();
+    paths::ancestors(&view.file.path).map(under).find(|found| !found.is_empty()).unwrap_or_default()
 }
 
 fn defined_kinds(xrd: &Xrd) -> impl Iterator<Item = TypeRef> {

@@ -60,11 +60,11 @@ fn an_unknown_field_is_added_to_the_xrd_with_the_type_of_its_use() {
     mend(&mut editor, &place, "Add `keep`");
     assert!(flat(editor.text("xrd.yaml")).contains("keep: type: object properties: days: type: integer"));
 
-    let place = editor.set("claim.yaml", &claim("zon‸es: [{spot: true}]"));
+    let place = editor.set("claim.yaml", &claim("zon‸es: [{spot: true, weight: 1}, {weight: 0.5}]"));
     mend(&mut editor, &place, "Add `zones`");
     assert!(
         flat(editor.text("xrd.yaml"))
-            .contains("zones: type: array items: type: object properties: spot: type: boolean")
+            .contains("zones: type: array items: type: object properties: spot: type: boolean weight: type: number")
     );
 }
 
@@ -88,6 +88,8 @@ fn required_fields_are_filled_in_at_any_depth() {
     let place = editor.set("claim.yaml", &format!("{head}sp‸ec:\n  compositeDeletePolicy: Foreground\n"));
     mend(&mut editor, &place, "Add the required `parameters`");
     assert!(editor.text("claim.yaml").ends_with("Foreground\n  parameters:\n    region: \"\"\n"));
+    let place = editor.set("claim.yaml", &format!("{head}sp‸ec:\n  parameters:\n"));
+    mend(&mut editor, &place, "Add the required `parameters`");
 }
 
 #[test]

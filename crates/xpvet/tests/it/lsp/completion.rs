@@ -1,6 +1,6 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::client::{Editor, strings, with_patch};
+use super::client::{Editor, strings, uri, with_patch};
 use crate::sandbox::{Sandbox, claim};
 
 const SELECTING: &str = "- {step: a, functionRef: {name: function-environment-configs}, input: {spec: {environmentConfigs: \
@@ -27,6 +27,12 @@ fn each_segment_of_a_path_comes_from_the_schema_of_its_end() {
         ("- fromFieldPath: spec.parameters.‸", "region public size storageGB subnets tags"),
         ("- fromFieldPath: \"spec.parameters.si‸", "region public size storageGB subnets tags"),
         ("- {fromFieldPath: spec.parameters.‸", "region public size storageGB subnets tags"),
+        ("- {fromFieldPath: \"spec.parameters.‸}", "region public size storageGB subnets tags"),
+        ("- fromFieldPath: spec.parameters[‸", "region public size storageGB subnets tags"),
+        (
+            "- fromFieldPath: spec\n  toFi\n- fromFieldPath: spec.parameters.‸",
+            "region public size storageGB subnets tags",
+        ),
         ("- fromFieldPath: ‸", "spec apiVersion kind metadata status"),
         ("- fromFieldPath: spec.parameters.size\n  toFieldPath: spec.forProvider.backup.‸", "days"),
         ("- fromFieldPath: spec.parameters.size\n  toFieldPath: spec.forProvider.rules[*].‸", "cidr port"),
@@ -117,6 +123,9 @@ fn keys_values_and_names_in_xrds_and_compositions() {
         ("composition.yaml", "pt.fn.crossplane.io/v1beta1", "‸", "pt.fn.crossplane.io/v1beta1"),
         ("composition.yaml", "name: function-patch-and-transform", "name: ‸", "function-patch-and-transform"),
         ("composition.yaml", "patchSetName: placement", "patchSetName: ‸", "placement"),
+        ("claim.yaml", "kind: Database", "‸", "kind"),
+        ("composition.yaml", "- cidr: 10.0.0.0/8", "‸", "cidr port"),
+        ("composition.yaml", "# <resource>", "- {name: a, base: {kind: ‸", "Instance Deployment"),
         ("composition.yaml", "# <step>", SELECTING, "region size"),
         ("composition.yaml", "# <patch>", "- ‸", "fromFieldPath transforms"),
         ("composition.yaml", "# <patch>", "- type: ‸", "ToCompositeFieldPath PatchSet"),
@@ -137,4 +146,15 @@ fn keys_values_and_names_in_xrds_and_compositions() {
         }
         editor.close(file);
     }
+}
+
+#[test]
+fn a_client_that_can_chooses_whether_the_rest_of_the_word_stays() {
+    let sandbox = Sandbox::new();
+    let abilities = json!({"textDocument": {"completion": {"completionItem": {"insertReplaceSupport": true}}}});
+    let mut editor = Editor::with(&sandbox, json!({"rootUri": uri(&sandbox, ""), "capabilities": abilities}));
+    let place = editor.set("claim.yaml", &claim("si‸public: true"));
+    let edit = editor.request("textDocument/completion", place)[0]["textEdit"].take();
+    let text = editor.text("claim.yaml");
+    assert_eq!(["insert", "replace"].map(|range| &text[editor.offsets(&text, &edit[range])]), ["si", "sipublic"]);
 }

@@ -174,3 +174,28 @@ fn the_status_tells_what_went_unchecked_until_settings_supply_it() {
         json!({"rootUri": uri(&sandbox, ""), "capabilities": capabilities(), "initializationOptions": options});
     assert_eq!(Editor::with(&sandbox, initialize).hear("xpvet/status")["unchecked"], json!([]));
 }
+
+#[test]
+fn schemas_that_go_and_come_back_are_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("claim.yaml", claim(TYPO)).write("xpvet.toml", "schemas = ['vendor']");
+    let mut editor = Editor::new(&sandbox);
+    editor.hear("window/showMessage");
+    sandbox.write("vendor/crds.yaml", sandbox.read("crds.yaml"));
+    editor.saw_on_disk("vendor");
+    editor.wait_for(&["claim.yaml unknown-field"]);
+}
+
+#[test]
+fn a_nested_configuration_holds_for_closed_files_too() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("claim.yaml", claim(TYPO))
+        .write("team/claim.yaml", claim(TYPO))
+        .write("team/xrd.yaml", sandbox.read("xrd.yaml"));
+    let mut editor = Editor::new(&sandbox);
+    editor.wait_for(&["claim.yaml unknown-field", "team/claim.yaml unknown-field"]);
+    sandbox.write("team/xpvet.toml", "exclude = ['claim.yaml']");
+    editor.saw_on_disk("team/xpvet.toml");
+    editor.wait_for(&["claim.yaml unknown-field"]);
+}

@@ -19,6 +19,9 @@ fn edit(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
 fn a_field_is_renamed_in_the_xrd_in_patches_and_in_claims() {
     let sandbox = Sandbox::new();
     sandbox.write("claim.yaml", claim("size: large").replace("region", "'region'"));
+    let wrapper =
+        "apiVersion: kubernetes.crossplane.io/v1alpha2\nkind: Object\nspec:\n  forProvider:\n    manifest:\n      ";
+    sandbox.write("wrapped.yaml", wrapper.to_owned() + &claim("").replace('\n', "\n      "));
     let column =
         "served: true\n      additionalPrinterColumns: [{name: R, type: string, jsonPath: .spec.parameters.region}]";
     edit(&sandbox, "xrd.yaml", "served: true", column);
@@ -30,7 +33,7 @@ fn a_field_is_renamed_in_the_xrd_in_patches_and_in_claims() {
     );
     let mut editor = Editor::new(&sandbox);
     rename(&mut editor, "claim.yaml", "reg‸ion", "location").unwrap();
-    for file in ["xrd.yaml", "claim.yaml"] {
+    for file in ["xrd.yaml", "claim.yaml", "wrapped.yaml"] {
         assert_eq!(editor.text(file), sandbox.read(file).replace("region", "location"));
     }
     assert_eq!(
@@ -72,10 +75,16 @@ fn uses_that_cannot_be_rewritten_are_named() {
         "- {fromFieldPath: spec.parameters, toFieldPath: spec.forProvider}",
     );
     edit(&sandbox, "xrd.yaml", "required: [region, size]", "x-kubernetes-validations: [{rule: self.public}]");
+    sandbox
+        .write("broken.yaml", claim("public: ["))
+        .write("overlay/patch.yaml", "- {op: remove, path: /spec/parameters/public}");
+    sandbox.write("overlay/kustomization.yaml", "patches: [{path: patch.yaml, target: {kind: Database}}]");
     let mut editor = Editor::new(&sandbox);
     rename(&mut editor, "xrd.yaml", "pub‸lic:", "visible").unwrap();
-    let expected = "Not renamed, so look at each: composition.yaml:37 (this patch copies the object that holds it); \
-        composition.yaml:39 (it is in code that xpvet cannot read); xrd.yaml:27 (it is in a CEL rule)";
+    let expected = "Not renamed, so look at each: composition.yaml:39 (it is in code that xpvet cannot read); \
+        xrd.yaml:27 (it is in a CEL rule); overlay/patch.yaml:1 (it is in a kustomize patch); \
+        broken.yaml:8 (it is in a template, or in YAML that does not parse); \
+        composition.yaml:37 (this copies the object that holds it)";
     assert_eq!(editor.hear("window/showMessage")["message"], expected);
 }
 
@@ -87,6 +96,7 @@ fn what_cannot_be_renamed_is_refused_with_the_reason() {
         ("composition.yaml", "eng‸ine", "motor", "only a field that an XRD"),
         ("composition.yaml", "sp‸ec.parameters", "wish", "only a field that an XRD"),
         ("xrd.yaml", "pub‸lic", "size", "there is a field `size` already"),
+        ("xrd.yaml", "param‸eters:", "resourceRef", "there is a field `resourceRef` already"),
         ("xrd.yaml", "pub‸lic", "on", "would need quoting"),
         ("xrd.yaml", "pub‸lic", "a.b", "would need quoting"),
     ] {

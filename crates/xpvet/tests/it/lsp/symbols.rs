@@ -26,6 +26,9 @@ fn the_outline_names_steps_resources_and_fields() {
     let expected = format!("xdatabases.platform.example.org(XDatabase Database v1alpha1({fields}))");
     assert_eq!(sketch(&outline(&mut editor, "xrd.yaml")), expected);
 
+    editor.set_part("composition.yaml", "engine: postgres", "instanceCl\n                  engine: postgres");
+    assert_eq!(sketch(&outline(&mut editor, "composition.yaml")), "database-aws(compose(placement instance))");
+
     let mut flat = Editor::with(&sandbox, json!({"rootUri": uri(&sandbox, ""), "capabilities": {}}));
     assert_eq!(sketch(&outline(&mut flat, "composition.yaml")), "database-aws compose placement instance");
 }

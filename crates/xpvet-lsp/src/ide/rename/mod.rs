@@ -1,25 +1,25 @@
 //! Renames a field of an XRD wherever it is used, and tells of the uses that it cannot rewrite.
 
+mod left;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use xpvet_lint::FileEdit;
-use xpvet_model::functions::go_templating::Typed;
-use xpvet_model::functions::patch_and_transform::{Access, Patch, PathRef};
-use xpvet_model::{Kind, Object, Pipeline, Project, SourceFile, Span, View, Xrd};
-use xpvet_schema::{Additional, Schema};
+use xpvet_model::functions::patch_and_transform::{Patch, PathRef};
+use xpvet_model::{Object, Project, SourceFile, Span, View, Xrd};
 use xpvet_syntax::edit::{self, Edit, Editor};
-use xpvet_syntax::yaml::Node;
 use xpvet_syntax::{Range, Step};
 
+use super::Cursor;
 use super::navigation::Target;
 use super::occurrence::{self, Occurrence, Symbol, Written};
-use super::{Cursor, region};
+use left::{Reason, Search};
 
 #[derive(Default)]
 pub(crate) struct Renaming {
     pub(crate) edits: BTreeSet<FileEdit>,
     /// The places that may use the field but are not rewritten, each with the reason.
-    pub(crate) left: BTreeMap<Span, &'static str>,
+    pub(crate) left: BTreeSet<(Reason, Span)>,
 }
 
 /// The field under the cursor.
@@ -34,9 +34,9 @@ pub(crate) fn prepare(cursor: Cursor<'_>) -> Result<Renamable, String> {
     let found = occurrence::at(cursor, |view, found| {
         let Symbol::Field(field) = found.symbol else { return None };
         let target = Target::of(view, found).filter(|_| !field.parent.is_resource)?;
-        let siblings = field.parent.field_names().map(str::to_owned).collect();
-        let is_of_xrd = target.definitions.iter().all(|definition| xrd_at(cursor.project, definition).is_some());
-        is_of_xrd.then(|| Renamable { range: found.range, name: field.name.to_owned(), siblings, target })
+        let (_, xrd) = xrd_at(cursor.project, target.definitions.first()?)?;
+        let siblings = field.taken_names(xrd).map(str::to_owned).collect();
+        Some(Renamable { range: found.range, name: field.name.to_owned(), siblings, target })
     });
     found.into_iter().next().ok_or_else(|| "only a field that an XRD of the project declares can be renamed".to_owned())
 }
@@ -52,7 +52,11 @@ pub(crate) fn rename(cursor: Cursor<'_>, new: &str) -> Result<Renaming, String> 
         return Err(format!("there is a field `{new}` already"));
     }
     let mut renaming = field.rewrite(cursor.project, new);
-    field.find_unnamed_uses(cursor.project, &mut renaming.left);
+    for definition in &field.target.definitions {
+        if let Some((file, xrd)) = xrd_at(cursor.project, definition) {
+            Search { name: &field.name, definition, file, xrd, left: &mut renaming.left }.run(cursor.project);
+        }
+    }
     Ok(renaming)
 }
 
@@ -78,7 +82,7 @@ impl Renamable {
                 Some(edits) => {
                     renaming.edits.extend(edits.into_iter().map(|edit| FileEdit { file: span.file.clone(), edit }))
                 }
-                None => _ = renaming.left.insert(span, "it also names a field of another kind"),
+                None => _ = renaming.left.insert((Reason::Shared, span)),
             }
         }
         renaming
@@ -95,74 +99,6 @@ impl Renamable {
             _ => None,
         };
         Some(Wish { edit: is_meant.then(|| Edit::replace(found.range, new)), default_target })
-    }
-
-    /// Code, rules, overlays and patches of a whole object may depend on the field without a path that names it.
-    fn find_unnamed_uses(&self, project: &Project, left: &mut BTreeMap<Span, &'static str>) {
-        for definition in &self.target.definitions {
-            let Some((file, xrd)) = xrd_at(project, definition) else { continue };
-            region::visit_declared(&project.view(file), xrd, &mut |level| {
-                let rules = level.node.items_at(&["x-kubernetes-validations"]).iter();
-                left.extend(rules.flat_map(|rule| self.mentions(file, rule)).map(|span| (span, "it is in a CEL rule")));
-            });
-        }
-        for file in self.target.files(project) {
-            let view = project.view(file);
-            for object in &file.objects {
-                if object.as_kustomization().is_some() {
-                    left.extend(self.mentions(file, &object.node).map(|span| (span, "it is in a kustomize patch")));
-                }
-                if let Some(pipeline) = view.pipeline(object) {
-                    self.find_in_pipeline(&view, &pipeline, left);
-                }
-            }
-        }
-    }
-
-    fn find_in_pipeline<'p>(&self, view: &View<'p>, pipeline: &Pipeline<'p>, left: &mut BTreeMap<Span, &'static str>) {
-        let file = view.file;
-        for used in pipeline.path_uses() {
-            let lookup = used.site.lookup(view, used.side);
-            let carries = |(kind, root): (&Kind, &Schema)| {
-                let is_field = |range| kind.span(range).is_some_and(|span| self.target.definitions.contains(&span));
-                used.resolve(root).known().is_some_and(|whole| holds(whole, &is_field))
-            };
-            if matches!(used.access, Access::Source(_) | Access::Target(_)) && lookup.usable().any(carries) {
-                left.insert(file.span(used.path.node.range), "this patch copies the object that holds it");
-            }
-        }
-        let mut defined = pipeline.composite.kinds.iter().filter_map(Kind::definition_span);
-        if !defined.any(|kind| self.target.definitions.iter().any(|it| is_same_xrd(view.project, it, &kind))) {
-            return;
-        }
-        let accesses =
-            pipeline.stages.iter().filter_map(|stage| stage.script.as_ref()).flat_map(|it| &it.facts.accesses);
-        for access in accesses.filter(|access| access.name == self.name && matches!(access.holder, Typed::Unknown)) {
-            left.insert(access.span.clone(), "it is read from a value of unknown type");
-        }
-        for step in pipeline
-            .stages
-            .iter()
-            .filter(|stage| stage.is_opaque() && stage.script.is_none())
-            .filter_map(|stage| stage.step)
-        {
-            let mut mentions = step.input().into_iter().flat_map(|input| self.mentions(file, input)).peekable();
-            match mentions.peek() {
-                Some(_) => left.extend(mentions.map(|span| (span, "it is in code that xpvet cannot read"))),
-                None => _ = left.insert(file.span(step.node.head), "this step's function may read it"),
-            }
-        }
-    }
-
-    /// Each place in a node's text where the name is a whole word.
-    fn mentions<'a>(&'a self, file: &'a SourceFile, node: &Node) -> impl Iterator<Item = Span> + use<'a> {
-        let (text, start) = (node.range.slice(&file.text), node.range.start());
-        let is_letter = |character: char| character.is_alphanumeric() || character == '_';
-        let is_whole = move |&(at, name): &(usize, &str)| {
-            !text[..at].ends_with(is_letter) && !text[at + name.len()..].starts_with(is_letter)
-        };
-        let words = text.match_indices(&self.name).filter(is_whole);
-        words.map(move |(at, name)| file.span(Range::new(start + at, start + at + name.len())))
     }
 }
 
@@ -191,18 +127,7 @@ fn write_target(file: &SourceFile, patch: &Patch, path: &PathRef, depth: usize, 
     Editor::new(&file.text).append_entries(&patch.node, &format!("toFieldPath: {}", edit::scalar(&target.to_string())))
 }
 
-/// Whether a field somewhere below the schema is declared at a place that `is_field` picks.
-fn holds(schema: &Schema, is_field: &impl Fn(Range) -> bool) -> bool {
-    let values = if let Additional::Each(value) = &schema.additional { Some(value) } else { None };
-    let mut below = schema.properties.values().chain(&schema.items).chain(values);
-    below.any(|child| child.declared_at.is_some_and(is_field) || holds(child, is_field))
-}
-
 fn xrd_at<'p>(project: &'p Project, span: &Span) -> Option<(&'p SourceFile, &'p Xrd)> {
     let file = project.file(&span.file)?;
     Some((file, file.objects.iter().filter_map(Object::as_xrd).find(|xrd| xrd.node.range.contains(span.range))?))
-}
-
-fn is_same_xrd(project: &Project, one: &Span, other: &Span) -> bool {
-    xrd_at(project, one).zip(xrd_at(project, other)).is_some_and(|(one, other)| std::ptr::eq(one.1, other.1))
 }

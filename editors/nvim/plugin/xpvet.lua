@@ -1,0 +1,2 @@
+-- Neovim itself has no filetype for these.
+vim.filetype.add({ extension = { gotmpl = "gotmpl" } })
