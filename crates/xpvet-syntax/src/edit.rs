@@ -107,7 +107,10 @@ impl<'a> Editor<'a> {
 
     /// Replaces an entry of a block mapping, key and value, with other entries.
     pub fn replace_entry(self, mapping: &Node, node: &Node, entries: &str) -> Option<Edit> {
-        let extent = node.head.cover(node.range);
+        // A key with no value ends before its colon.
+        let colon =
+            self.text[node.head.end()..].find(':').map_or(node.head, |at| Range::empty(node.head.end() + at + 1));
+        let extent = node.head.cover(colon).cover(node.range);
         let keeps_comments = !extent.slice(self.text).contains('#');
         let text = entries.trim_end().replace('\n', &self.line_break(self.column(extent.start())));
         (self.is_movable(mapping, node) && keeps_comments).then(|| Edit::replace(extent, text))

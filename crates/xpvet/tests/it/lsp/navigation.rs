@@ -26,7 +26,7 @@ fn every_name_leads_to_its_definition() {
         ("composition.yaml", "eng‸ine", "crds.yaml:37 engine"),
         ("composition.yaml", "kind: XData‸base\n", "xrd.yaml:8 XDatabase"),
         ("composition.yaml", "kind: XData‸base}", "xrd.yaml:8 XDatabase"),
-        ("composition.yaml", "name: func‸tion", "packages.yaml:11 function-patch-and-transform"),
+        ("composition.yaml", "name: func‸tion", "packages.yaml:32 function-patch-and-transform"),
         ("composition.yaml", "patchSetName: pla‸cement", "composition.yaml:20 placement"),
         ("claim.yaml", "size‸", "xrd.yaml:31 size"),
         ("claim.yaml", "Data‸base", "xrd.yaml:11 Database"),
@@ -51,7 +51,7 @@ fn references_cross_files_and_leave_out_namesakes() {
         ),
         ("claim.yaml", "si‸ze", true, &["claim.yaml:8 size", "xrd.yaml:27 size", "xrd.yaml:31 size"]),
         ("xrd.yaml", "kind: XData‸base", false, &["composition.yaml:10 XDatabase", "composition.yaml:38 XDatabase"]),
-        ("packages.yaml", "name: func‸tion", false, &["composition.yaml:15 function-patch-and-transform"]),
+        ("packages.yaml", "name: func‸tion-patch", false, &["composition.yaml:15 function-patch-and-transform"]),
         ("composition.yaml", "name: pla‸cement", false, &["composition.yaml:36 placement"]),
     ] {
         let mut params = editor.point(file, marked);
