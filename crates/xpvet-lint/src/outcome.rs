@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
-use xpvet_model::{FilePath, Project, Role, SourceFile, paths};
+use xpvet_model::{FilePath, Project, SourceFile};
 
 use crate::{Config, FileReport, Finding, Gap, check_file, suppression};
 
@@ -22,9 +22,8 @@ pub fn check(project: &Project, config: &Config, is_wanted: impl Fn(&str) -> boo
     let (wanted, mut loaders): (Vec<&SourceFile>, Vec<_>) =
         project.files().map(|file| &**file).partition(|file| is_wanted(&file.path));
     // A template file's findings come from the Composition that loads it, wherever that is.
-    let wants_template = wanted.iter().any(|file| file.template_of.is_some() || paths::is_template(&file.path));
-    loaders
-        .retain(|file| wants_template && file.objects.iter().any(|object| matches!(object.role, Role::Composition(_))));
+    let wants_template = wanted.iter().any(|file| file.may_be_loaded());
+    loaders.retain(|file| wants_template && file.may_load());
     let mut reports: Vec<FileReport> =
         wanted.par_iter().chain(&loaders).map(|file| check_file(&project.view(file))).collect();
 

@@ -3,6 +3,7 @@
 pub(crate) mod actions;
 pub(crate) mod colours;
 pub(crate) mod completion;
+pub(crate) mod hierarchy;
 pub(crate) mod hover;
 pub(crate) mod mend;
 pub(crate) mod navigation;

@@ -89,6 +89,7 @@ impl Abilities {
                 ..ExecuteCommandOptions::default()
             }),
             semantic_tokens_provider: Some(semantic_tokens::capability()),
+            call_hierarchy_provider: Some(true.into()),
             document_symbol_provider: Some(OneOf::Left(true)),
             workspace_symbol_provider: Some(OneOf::Left(true)),
             workspace: Some(WorkspaceServerCapabilities {

@@ -1,6 +1,7 @@
 //! LSP over standard input and output. Nothing outside this module knows its types, URIs or positions.
 
 mod backend;
+mod call_hierarchy;
 mod capabilities;
 mod code_actions;
 mod diagnostics;

@@ -65,7 +65,7 @@ fn flat(category: Category, name: String, container_name: Option<String>, locati
     SymbolInformation { name, kind: symbol_kind(category), tags: None, deprecated: None, location, container_name }
 }
 
-fn symbol_kind(category: Category) -> SymbolKind {
+pub(super) fn symbol_kind(category: Category) -> SymbolKind {
     match category {
         Category::Object => SymbolKind::MODULE,
         Category::Kind => SymbolKind::CLASS,

@@ -5,6 +5,7 @@ mod client;
 mod completion;
 mod diagnostics;
 mod fetch;
+mod hierarchy;
 mod hover;
 mod lifecycle;
 mod navigation;
