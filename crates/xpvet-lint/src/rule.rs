@@ -4,6 +4,7 @@ use xpvet_model::flow::{Tracer, Wiring};
 use xpvet_model::functions::go_templating::Script;
 use xpvet_model::functions::patch_and_transform::{Flow, Patch, PathUse, Site, Templates};
 use xpvet_model::{Composed, Kind, Object, Pipeline, Stage, TypeRef, Xrd};
+use xpvet_schema::cel::Unmet;
 use xpvet_schema::{Schema, Violation};
 
 use crate::Severity;
@@ -73,6 +74,8 @@ pub(crate) enum Check {
     /// A way in which an object, a composed resource or a function's input breaks its schema. A finding made here
     /// gives way to any other rule's at the same place, which will be more specific.
     Violation(fn(&mut Context<'_>, &Subject<'_>, &Violation<'_>)),
+    /// The CEL rules that are not known to hold for such a value. A finding made here gives way in the same manner.
+    Unmet(fn(&mut Context<'_>, &Subject<'_>, &[Unmet<'_>])),
     /// A Composition or an Operation.
     Pipeline(fn(&mut Context<'_>, &Pipeline<'_>)),
     Resource(fn(&mut Context<'_>, &Pipeline<'_>, &Composed<'_>)),

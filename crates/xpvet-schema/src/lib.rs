@@ -2,6 +2,7 @@
 //!
 //! Internal to xpvet. Knows nothing of files and does no I/O.
 
+pub mod cel;
 mod constraints;
 mod defaults;
 mod definition;
@@ -19,6 +20,6 @@ mod verdict;
 pub use constraints::Constraints;
 pub use definition::{ApiVersion, Definition, LazySchema, Scope};
 pub use navigate::{Child, Resolution};
-pub use schema::{Additional, CelRule, ListType, Literal, Schema};
+pub use schema::{Additional, ListType, Literal, Schema};
 pub use validate::{Problem, Violation, validate};
 pub use verdict::{Complaint, Reason, Stage, Verdict, verdict};

@@ -22,6 +22,10 @@ pub(crate) fn standard_fields() -> &'static Fields {
     &FIELDS
 }
 
+pub(crate) fn is_metadata(schema: &Schema) -> bool {
+    std::ptr::eq(schema, &*standard_fields()["metadata"])
+}
+
 fn metadata() -> Schema {
     let owner = Schema::object([
         ("apiVersion", string(), "The owner's API group and version."),

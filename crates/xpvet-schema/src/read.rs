@@ -6,7 +6,8 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 use xpvet_syntax::yaml::{Node, Type, Value};
 
-use crate::{Additional, CelRule, Constraints, ListType, Literal, Schema};
+use crate::cel::CelRule;
+use crate::{Additional, Constraints, ListType, Literal, Schema};
 
 impl Schema {
     pub fn read(node: &Node) -> Self {
@@ -30,7 +31,7 @@ impl Schema {
                 "default" => schema.default = Some(Literal(value.to_json())),
                 "enum" => schema.allowed = value.items().iter().map(|item| Literal(item.to_json())).collect(),
                 "format" => schema.format = value.as_str().map(SmolStr::from),
-                "x-kubernetes-validations" => schema.rules = value.items().iter().filter_map(cel_rule).collect(),
+                "x-kubernetes-validations" => schema.rules = value.items().iter().map(CelRule::read).collect(),
                 "nullable" => schema.nullable = is_set,
                 "x-kubernetes-preserve-unknown-fields" => schema.preserves_unknown |= is_set,
                 "x-kubernetes-int-or-string" => schema.int_or_string = is_set,
@@ -39,6 +40,9 @@ impl Schema {
             }
         }
         schema.preserves_unknown |= schema.ty.is_none() && !schema.int_or_string && schema.properties.is_empty();
+        let is_untyped = schema.ty.is_none() && !schema.int_or_string;
+        schema.is_malformed = (is_untyped && !node.is_true("x-kubernetes-preserve-unknown-fields"))
+            || node.get("properties").is_some_and(|properties| !properties.is_map());
         // The junctors of an int-or-string only repeat its two types.
         schema.constraints = Constraints::read(node, !schema.int_or_string).map(Arc::new);
         schema
@@ -69,9 +73,4 @@ fn list_type(schema: &Node, value: &Node) -> ListType {
         Some("map") if !keys.is_empty() => ListType::Map(keys),
         _ => ListType::Atomic,
     }
-}
-
-fn cel_rule(node: &Node) -> Option<CelRule> {
-    let text = |key: &str| node.get(key).and_then(Node::as_text).map(Box::from);
-    Some(CelRule { rule: text("rule")?, message: text("message") })
 }

@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 use xpvet_syntax::Range;
 use xpvet_syntax::yaml::Type;
 
+use crate::cel::CelRule;
 use crate::{Constraints, object_meta};
 
 /// One node of a structural schema. Its serde form is the schema cache's.
@@ -31,6 +32,9 @@ pub struct Schema {
     pub int_or_string: bool,
     /// A whole object, which has `apiVersion`, `kind` and `metadata` whether it declares them or not.
     pub is_resource: bool,
+    /// Its `type` or its `properties` cannot be read, so nothing more should be said against it or its uses.
+    #[serde(skip)]
+    pub is_malformed: bool,
     /// The key that declares this node, for a schema read from a project's file.
     #[serde(skip)]
     pub declared_at: Option<Range>,
@@ -52,13 +56,6 @@ pub enum ListType {
     Atomic,
     Set,
     Map(Vec<SmolStr>),
-}
-
-/// An entry of `x-kubernetes-validations`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct CelRule {
-    pub rule: Box<str>,
-    pub message: Option<Box<str>>,
 }
 
 /// A JSON value inside a schema. It is stored as text, because the cache's format cannot describe itself.

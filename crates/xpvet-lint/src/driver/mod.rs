@@ -11,6 +11,7 @@ macro_rules! run {
     };
 }
 
+mod cel;
 mod inputs;
 mod objects;
 mod pipelines;
@@ -79,7 +80,9 @@ pub(crate) fn check_draft(view: &View<'_>, object: &Object) -> Vec<Finding> {
 
 /// A patch set or an anchor is checked at each use, and a schema often refuses what a rule has a better word for.
 fn one_per_mistake(mut findings: Vec<Finding>) -> Vec<Finding> {
-    let is_generic = |finding: &Finding| finding.rule.checks.iter().any(|check| matches!(check, Check::Violation(_)));
+    let is_generic = |finding: &Finding| {
+        finding.rule.checks.iter().any(|check| matches!(check, Check::Violation(_) | Check::Unmet(_)))
+    };
     let specific = findings.iter().filter(|finding| !is_generic(finding) && finding.severity > Severity::Info);
     let places = specific.flat_map(|finding| {
         finding.related.iter().filter(|_| finding.covers_related).map(|label| &label.span).chain([&finding.span])

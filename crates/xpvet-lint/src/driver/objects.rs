@@ -73,7 +73,9 @@ fn note_gap(cx: &mut Context<'_>, type_ref: &TypeRef, lookup: &Lookup) {
 }
 
 pub(super) fn check_schema(cx: &mut Context<'_>, subject: &Subject<'_>, schema: &Schema) {
-    for violation in validate(subject.node, schema) {
+    let violations = validate(subject.node, schema);
+    super::cel::check(cx, subject, schema, &violations);
+    for violation in violations {
         // A write drops `status` once it is decoded, so only its field names are ever judged.
         let is_judged = !violation.path.starts_with(&["status"]) && !matches!(subject.usage, Usage::Observed);
         // The input's schema has no `PatchSet` patch in a set, and `unknown-patch-set` says so once.

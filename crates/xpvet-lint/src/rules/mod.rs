@@ -1,5 +1,6 @@
 //! Every rule, one file each, grouped by what it is about.
 
+mod cel;
 mod claims;
 mod compositions;
 mod dependencies;
@@ -29,6 +30,7 @@ pub static GROUPS: &[Group] = &[
     Group { title: "YAML", rules: syntax::RULES },
     Group { title: "Objects and their schemas", rules: objects::RULES },
     Group { title: "XRDs", rules: xrds::RULES },
+    Group { title: "CEL rules", rules: cel::RULES },
     Group { title: "Claims and composites", rules: claims::RULES },
     Group { title: "Compositions", rules: compositions::RULES },
     Group { title: "Patches", rules: patches::RULES },

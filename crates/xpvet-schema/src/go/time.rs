@@ -3,6 +3,7 @@
 pub(crate) const SECOND: i64 = 1_000_000_000;
 pub(crate) const MINUTE: i64 = 60 * SECOND;
 pub(crate) const HOUR: i64 = 60 * MINUTE;
+pub(crate) const DAY: i64 = 24 * HOUR;
 
 /// As `time.ParseDuration`: `1h30m`, `-1.5s`.
 pub(crate) fn duration(text: &str) -> Option<i64> {
@@ -64,6 +65,23 @@ pub(crate) fn date(text: &str) -> Option<i64> {
 pub(crate) fn clock(text: &str) -> Option<i64> {
     let [hour, minute, second] = numbers(text, ':', [2, 2, 2])?;
     (hour < 24 && minute < 60 && second < 60).then_some(hour * HOUR + minute * MINUTE + second * SECOND)
+}
+
+/// `+01:00`.
+pub(crate) fn offset(text: &str) -> Option<i64> {
+    let [hours, minutes] = numbers(text.strip_prefix(['+', '-'])?, ':', [2, 2])?;
+    Some((hours * HOUR + minutes * MINUTE) * if text.starts_with('-') { -1 } else { 1 })
+}
+
+/// RFC 3339, since 1970.
+pub(crate) fn instant(text: &str) -> Option<i128> {
+    let (day, time) = text.split_once('T')?;
+    let (time, zone) = time.split_at(time.find(['Z', '+', '-'])?);
+    let (time, fraction) = time.split_at_checked(8)?;
+    let fraction =
+        if fraction.is_empty() { 0 } else { scaled(fraction, SECOND).filter(|_| fraction.starts_with('.'))? };
+    let zone = if zone == "Z" { 0 } else { offset(zone)? };
+    Some(i128::from(date(day)?) * i128::from(DAY) + i128::from(clock(time)? + fraction - zone))
 }
 
 /// In days since 1970. Month 13 is the next year's January.

@@ -2,8 +2,11 @@
 
 #[derive(Default)]
 pub(crate) struct Url<'t> {
+    pub(crate) scheme: &'t str,
     /// With the port.
     pub(crate) host: &'t str,
+    pub(crate) path: &'t str,
+    pub(crate) query: &'t str,
 }
 
 impl<'t> Url<'t> {
@@ -15,16 +18,16 @@ impl<'t> Url<'t> {
         let is_scheme =
             |scheme: &str| scheme.starts_with(|first: char| first.is_ascii_alphabetic()) && consists_of(scheme, "+-.");
         let (scheme, rest) = text.split_once(':').filter(|(scheme, _)| is_scheme(scheme)).unwrap_or(("", text));
-        let (rest, _) = rest.split_once('?').unwrap_or((rest, ""));
+        let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
         if !rest.starts_with('/') {
-            return (!scheme.is_empty() || text == "*").then_some(Self::default());
+            return (!scheme.is_empty() || text == "*").then_some(Self { scheme, query, ..Self::default() });
         }
-        let (authority, _) = match rest.strip_prefix("//").filter(|_| !scheme.is_empty()) {
+        let (authority, path) = match rest.strip_prefix("//").filter(|_| !scheme.is_empty()) {
             Some(rest) => rest.split_at(rest.find('/').unwrap_or(rest.len())),
             None => ("", rest),
         };
         let (user, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-        let url = Self { host };
+        let url = Self { scheme, host, path, query };
         let is_host_character = |byte: u8| byte > b' ' && !b"#\\^`{|}".contains(&byte);
         let is_valid = consists_of(user, "-._:~!$&'()*+,;=%@")
             && host.bytes().all(is_host_character)

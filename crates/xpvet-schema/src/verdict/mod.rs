@@ -5,11 +5,12 @@ mod metadata;
 mod values;
 
 use serde_json::Value as Json;
-use xpvet_syntax::yaml::{Entry, Node, Value};
+use xpvet_syntax::yaml::{Entry, Node, Type, Value};
 use xpvet_syntax::{FieldPath, Step};
 
 pub use complaint::{Complaint, Reason, Stage};
 
+use crate::cel::{self, Ruling, Unmet};
 use crate::validate::validate_exhaustively;
 use crate::{Child, ListType, Problem, Schema, Violation};
 
@@ -18,6 +19,8 @@ use crate::{Child, ListType, Problem, Schema, Violation};
 pub struct Verdict {
     /// By stage, then in the order of the file.
     pub complaints: Vec<Complaint>,
+    /// How often a CEL rule could not be decided.
+    pub undecided_rules: usize,
 }
 
 /// Judges an object as it is written, after applying defaults. A `${placeholder}` is ordinary text here.
@@ -32,9 +35,16 @@ pub fn verdict(object: &Node, schema: &Schema) -> Verdict {
         complaints.extend(found.map(|complaint| Complaint { stage: stage.unwrap_or(complaint.stage), ..complaint }));
     }
     metadata::check(&object, schema, &mut complaints);
+    let mut undecided_rules = 0;
+    for unmet in cel::enforce(&object, schema) {
+        match restate_rule(&unmet, schema) {
+            Some(complaint) => complaints.push(complaint),
+            None => undecided_rules += 1,
+        }
+    }
     complaints.sort_by_key(|complaint| (complaint.stage, complaint.range.start()));
     complaints.dedup();
-    Verdict { complaints }
+    Verdict { complaints, undecided_rules }
 }
 
 fn literally(node: &Node) -> Node {
@@ -86,6 +96,29 @@ fn restate(violation: &Violation<'_>, root: &Schema) -> Vec<Complaint> {
             let complaint = Complaint::invalid(Stage::ListType, &keyed(root, path), range, item, String::new());
             vec![complaint.because(Reason::Duplicate)]
         }
+    }
+}
+
+fn restate_rule(unmet: &Unmet<'_>, root: &Schema) -> Option<Complaint> {
+    let (rule, ty) = (unmet.rule, unmet.schema.ty.map_or("", Type::name));
+    let complain =
+        |path: &FieldPath, detail| Complaint::invalid(Stage::Rule, &keyed(root, path), unmet.focus(), ty, detail);
+    match &unmet.ruling {
+        Ruling::False(message) => {
+            let below = rule.field_names().into_iter().flatten().map(Step::Field);
+            let complaint = complain(&unmet.path.steps().cloned().chain(below).collect(), message.clone());
+            Some(match rule.reason.as_str() {
+                "FieldValueRequired" => complaint.because(Reason::Required),
+                "FieldValueForbidden" => complaint.because(Reason::Forbidden),
+                "FieldValueDuplicate" => Complaint { detail: String::new(), ..complaint.because(Reason::Duplicate) },
+                _ => complaint,
+            })
+        }
+        Ruling::NoSuchKey(key) => {
+            let name = if rule.message.is_empty() { &rule.rule } else { &rule.message };
+            Some(complain(&unmet.path, format!("no such key: {key} evaluating rule: {}", name.trim())))
+        }
+        Ruling::Undecided => None,
     }
 }
 

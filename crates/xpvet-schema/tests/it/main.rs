@@ -1,2 +1,3 @@
 mod go_regex;
 mod validate;
+mod verdicts;

@@ -1,0 +1,53 @@
+//! An object or a composed resource, against the CEL rules of its schema.
+
+use xpvet_schema::cel::{self, Unmet};
+use xpvet_schema::{Problem, Schema, Violation};
+use xpvet_syntax::spelling;
+use xpvet_syntax::yaml::Node;
+
+use crate::context::Context;
+use crate::rule::Check;
+use crate::subject::{Subject, Usage};
+
+pub(super) fn check(cx: &mut Context<'_>, subject: &Subject<'_>, schema: &Schema, violations: &[Violation<'_>]) {
+    if subject.is_partial || matches!(subject.usage, Usage::Observed) {
+        return;
+    }
+    let mut rules = cel::enforce(subject.node, schema);
+    rules.retain(|unmet| runs(cx, subject, unmet) && !violations.iter().any(|violation| explains(violation, unmet)));
+    if !rules.is_empty() {
+        run!(cx, Unmet(subject, &rules));
+    }
+}
+
+/// Whether the rule runs on what is written here.
+fn runs(cx: &Context<'_>, subject: &Subject<'_>, unmet: &Unmet<'_>) -> bool {
+    if !unmet.path.segments.is_empty() {
+        return !unmet.path.starts_with(&["status"]);
+    }
+    let is_dropped = subject.kind.is_some_and(|kind| kind.xrd.is_some()) && cx.view.releases().all_before(2, 2);
+    let may_be_renamed = matches!(subject.usage, Usage::Composed(_)) && unmet.rule.rule.contains("metadata");
+    !is_dropped && !may_be_renamed
+}
+
+/// Whether a mistake that is reported anyway may be why the rule does not hold.
+fn explains(violation: &Violation<'_>, unmet: &Unmet<'_>) -> bool {
+    let (inner, outer) = (&violation.path, &unmet.path);
+    let is_inside =
+        inner.segments.len() >= outer.segments.len() && outer.steps().zip(inner.steps()).all(|(a, b)| a == b);
+    match (&violation.problem, unmet.missing_parameter) {
+        (Problem::Null, _) => false,
+        (_, None) => is_inside,
+        (Problem::UnknownField(name), Some(missing)) => {
+            *name == missing
+                || spelling::closest(name, [missing, "forProvider"]).is_some()
+                || holds(violation.node, missing)
+        }
+        // `forProvider` itself is missing, or is no mapping.
+        (_, Some(_)) => is_inside && !unmet.node.get("forProvider").is_some_and(Node::is_map),
+    }
+}
+
+fn holds(node: &Node, key: &str) -> bool {
+    node.entry(key).is_some() || node.children().any(|child| holds(child, key))
+}
