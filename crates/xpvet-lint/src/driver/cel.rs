@@ -10,7 +10,9 @@ use crate::rule::Check;
 use crate::subject::{Subject, Usage};
 
 pub(super) fn check(cx: &mut Context<'_>, subject: &Subject<'_>, schema: &Schema, violations: &[Violation<'_>]) {
-    if subject.is_partial || matches!(subject.usage, Usage::Observed) {
+    // Neither a function's input nor what a template writes to the composite's `status` is created as it stands.
+    let is_created = !matches!(subject.usage, Usage::Observed | Usage::Input(_)) && subject.node.get("kind").is_some();
+    if subject.is_partial || !is_created {
         return;
     }
     let mut rules = cel::enforce(subject.node, schema);

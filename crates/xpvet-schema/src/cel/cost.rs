@@ -149,7 +149,7 @@ pub(super) fn of_call(name: &str, arguments: &[Term<'_>], result: &Ty<'_>) -> (u
         }
         (".validate", [_, text]) => (scan(text.size).saturating_mul(32), 0),
         (".format", [template, _]) => (scan(template.size), UNBOUNDED),
-        ("string", [bytes]) if bytes.ty.is("bytes") => (scan(bytes.size), bytes.size),
+        ("string", [bytes]) if matches!(bytes.ty, Ty::Dyn | Ty::Plain("bytes")) => (scan(bytes.size), bytes.size),
         ("string" | ".orValue" | ".value" | ".charAt", _)
             if result.is("string") || matches!(result, Ty::List(_) | Ty::Map(_)) =>
         {

@@ -21,10 +21,6 @@ pub(super) fn wrong_type(field: &str, node: &Node, schema: &Schema, found: Optio
         (Some(format), Some(_)) => (format, ""),
     };
     let mut complaints = vec![not_of_type(field, node.focus(), expected, name)];
-    if found == Some(Type::Number) && schema.ty == Some(Type::Integer) {
-        let detail = format!("Checked value must be of type integer (default format) in {field}");
-        complaints.push(Complaint::invalid(Stage::Schema, "", node.focus(), "", detail));
-    }
     if !schema.allowed.is_empty() {
         complaints.push(unsupported(field, node.focus(), node.to_json(), schema.allowed.iter().map(|item| &item.0)));
     }

@@ -49,7 +49,8 @@ fn complaints_are_in_the_api_servers_words() {
         if line.starts_with('{') {
             schema = Schema::read_root(&read(&format!("properties:\n  spec: {line}")));
         } else if !line.is_empty() {
-            let mut recorded: Vec<&str> = std::iter::from_fn(|| lines.next_if(|it| it.starts_with("    "))).map(str::trim).collect();
+            let mut recorded: Vec<&str> =
+                std::iter::from_fn(|| lines.next_if(|it| it.starts_with("    "))).map(str::trim).collect();
             let complaints = verdict(&read(&format!("metadata: {{name: a}}\nspec: {line}")), &schema).complaints;
             let mut found: Vec<String> = complaints.iter().map(ToString::to_string).collect();
             recorded.sort();
@@ -73,7 +74,8 @@ fn a_long_or_deep_rule_is_answered_without_a_crash() {
 
 #[test]
 fn a_rule_that_is_cut_short_is_invalid() {
-    let rule = r#"(has(self.o.a) ? self.l.all(x, x.matches(r'é\.') || b"\x41\101" == self.raw) : {?'k': -0x1u}[?1.5e-3])"#;
+    let rule =
+        r#"(has(self.o.a) ? self.l.all(x, x.matches(r'é\.') || b"\x41\101" == self.raw) : {?'k': -0x1u}[?1.5e-3])"#;
     for (at, _) in rule.char_indices() {
         assert_eq!(outcome(&rule[..at]), "invalid", "{}", &rule[..at]);
     }

@@ -4,6 +4,7 @@ use xpvet_schema::Scope;
 
 use crate::names::Form;
 use crate::rules::prelude::*;
+use crate::subject::{Subject, Usage};
 
 pub(super) static RULE: Rule = Rule {
     name: "invalid-metadata",
@@ -37,7 +38,7 @@ metadata:
 spec:
   parameters: {region: eu-west-1}",
     },
-    checks: &[Check::Object(check_object), Check::Resource(check_resource)],
+    checks: &[Check::Object(check_object), Check::Resource(check_resource), Check::Instance(check_embedded)],
 };
 
 const OUTCOME: &str = "so the API server refuses the object";
@@ -83,6 +84,19 @@ fn check_resource(cx: &mut Context<'_>, _: &Pipeline<'_>, resource: &Composed<'_
     // Native mode discards the name and the namespace of a base.
     if resource.engine == Engine::Function && !resource.may_be_completed {
         check_identity(cx, metadata, type_ref, &cx.view.lookup(type_ref));
+    }
+}
+
+/// An object inside another, such as the manifest of provider-kubernetes' `Object`, may have almost any name.
+fn check_embedded(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
+    let is_judged = !subject.is_partial && matches!(subject.usage, Usage::Applied | Usage::Composed(_));
+    let Some(schema) = kind.schema().filter(|_| is_judged) else { return };
+    let embedded = schema.embedded_in(subject.node).into_iter().filter(|(path, _)| path.starts_with(&["spec"]));
+    for metadata in embedded.filter_map(|(_, object)| object.get("metadata")) {
+        check_maps(cx, metadata);
+        if let Some(namespace) = metadata.get("namespace") {
+            check_value(cx, namespace, "namespace", Form::Label);
+        }
     }
 }
 

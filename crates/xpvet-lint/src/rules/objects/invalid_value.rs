@@ -7,10 +7,10 @@ use crate::subject::{Subject, Usage};
 pub(super) static RULE: Rule = Rule {
     name: "invalid-value",
     severity: Severity::Error,
-    summary: "A value outside its schema's enum, bounds, pattern or alternatives",
+    summary: "A value outside its schema's enum, bounds, pattern, format or alternatives",
     explanation: "\
 The API server applies defaults, and then refuses a value that is not in the `enum` (`Unsupported value`), that breaks a
-bound, a length or a `pattern`, that does not suit `oneOf`, `anyOf`, `allOf` or `not`, or that repeats an item of a list
+bound, a length, a `pattern` or a `format`, that does not suit `oneOf`, `anyOf`, `allOf` or `not`, or that repeats an item of a list
 whose items must differ (`Duplicate value`).
 
 A value that a patch overwrites is not judged, and neither is one that holds a `${placeholder}`.",

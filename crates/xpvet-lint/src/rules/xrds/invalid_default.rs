@@ -1,4 +1,5 @@
 use xpvet_model::{Object, Xrd};
+use xpvet_schema::cel::{self, Ruling};
 use xpvet_schema::{Child, Problem, Schema, Violation, validate};
 use xpvet_syntax::edit::{self, Edit};
 
@@ -11,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "A `default` that its own schema refuses",
     explanation: "\
 The API server checks each default against the schema that it stands in, and refuses the CRD if it has the wrong type, is
-outside the `enum` or the bounds, or has an unknown field.
+outside the `enum` or the bounds, has an unknown field, or breaks a CEL rule.
 
 The defaults of nested fields are not applied first. So `default: {}` is refused on an object that has a `required` field,
 even one with a default of its own.",
@@ -35,6 +36,12 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
             cx.error(holder.head, message).help(format!(
                 "its own default does not count here: take `{missing}` out of `required`, or repeat its value"
             ));
+        } else if let Some(unmet) = cel::enforce(default, &schema).first()
+            && let Ruling::False(message) = &unmet.ruling
+            && !depends_on_defaults(&schema)
+        {
+            let name = field.name;
+            cx.error(unmet.focus(), format!("the default of `{name}` breaks a rule, so the CRD is refused: {message}"));
         }
     }
 }
@@ -64,6 +71,12 @@ fn report(cx: &mut Context<'_>, name: &str, Violation { node, schema, path, prob
         }
         _ => {}
     }
+}
+
+/// Whether a rule would see more in an object than in the default, to which the API server applies no nested defaults.
+fn depends_on_defaults(schema: &Schema) -> bool {
+    let mut children = schema.properties.values().chain(&schema.items);
+    children.any(|child| child.default.is_some() || depends_on_defaults(child))
 }
 
 /// A mapping in `value` that lacks a required field. Validation lets it pass if that field has a default.
