@@ -39,7 +39,7 @@ pub(super) fn value<'s>(node: &Node, schema: &'s Schema) -> Outcome<Value<'s>> {
         return Err(Stop::Undecided);
     }
     // Such a member may or may not be there, so the size of what holds it is not known.
-    let is_settled = || !node.is_open && node.children().all(|child| !child.is_supplied);
+    let is_settled = || !node.is_open && node.children().all(|child| !child.is_supplied && !child.is_conditional);
     let member = |node: &Node, schema: &'s Schema| value(node, schema).unwrap_or(Value::Unknown);
     Ok(match (&node.value, &schema.items, &schema.additional) {
         (Yaml::Null, ..) => Value::Null,
@@ -88,7 +88,7 @@ pub(super) fn field<'s>(object: &Node, schema: &'s Schema, name: &str) -> Outcom
         entry if is_servers(entry) => Err(Stop::Undecided),
         // What an open mapping holds may be conditional, or be overwritten.
         _ if object.is_open => Err(Stop::Undecided),
-        Some(node) if node.is_unknown() || node.is_supplied => Err(Stop::Undecided),
+        Some(node) if node.is_unknown() || node.is_supplied || node.is_conditional => Err(Stop::Undecided),
         Some(node) if !node.is_null() => Ok(Some((node.clone(), property))),
         // kubectl strips the null, which lets a default in. Other clients do not.
         Some(_) if property.nullable && property.default.is_some() => Err(Stop::Undecided),
