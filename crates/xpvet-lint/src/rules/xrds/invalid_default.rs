@@ -27,7 +27,9 @@ even one with a default of its own.",
 fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
     for field in schema_walk::nodes(xrd).filter(|schema| schema.part == Part::Field) {
         let Some(default) = field.node.get("default") else { continue };
-        let schema = Schema::read(field.node);
+        let mut schema = Schema::read(field.node);
+        // A default is judged by the `type`, if there is one.
+        schema.int_or_string &= schema.ty.is_none();
         if let Some(violation) = validate(default, &schema).first() {
             report(cx, field.name, violation);
         } else if let Some((holder, missing)) = left_to_defaults(default, &schema) {

@@ -32,12 +32,20 @@ Crossplane supplies the root, `spec` and `status` itself, so a `type` that is mi
 
 fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
     let is_partial = cx.view.is_partial(cx.file, object);
-    let replaced = schema_walk::replaced(xrd);
     for schema in schema_walk::nodes(xrd) {
-        if !matches!(schema.part, Part::Field | Part::Branch)
-            || replaced.iter().any(|range| range.contains(schema.node.head))
-        {
+        let is_spec = schema.part == Part::Section && schema.name == "spec";
+        if let Some(flag) = schema.node.get(PRESERVE_UNKNOWN).filter(|flag| is_spec && flag.as_bool() == Some(false)) {
+            refuse(cx, flag.head, &format!("`{PRESERVE_UNKNOWN}` cannot be false")).help("leave it out");
+        }
+        if !matches!(schema.part, Part::Field | Part::Branch) {
             continue;
+        }
+        if let [first, second] = schema.node.items_at(&["anyOf"])
+            && [first, second].map(|branch| branch.str_at(&["type"])) == [Some("string"), Some("integer")]
+            && [first, second].iter().all(|branch| branch.entries().len() == 1)
+        {
+            refuse(cx, first.head, "an `anyOf` may name types only as `integer` and then `string`")
+                .help("swap the two");
         }
         check_forbidden(cx, schema.node);
         check_pattern(cx, schema.node);

@@ -32,11 +32,25 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
         for entry in schema.node.entries() {
             check_keyword(cx, &entry.key, &entry.node);
         }
+        schema.node.items_at(&["x-kubernetes-validations"]).iter().for_each(|rule| check_rule(cx, rule));
         for name in
             schema.node.items_at(&["required"]).iter().filter(|name| name.ty().is_some_and(|ty| ty != Type::String))
         {
             let edit = quoted(cx, name);
             cx.error(name.focus(), format!("`required` must list strings, {OUTCOME}")).fix("Quote the name", edit);
+        }
+    }
+}
+
+fn check_rule(cx: &mut Context<'_>, rule: &Node) {
+    if let Some(found) = rule.ty().filter(|&ty| ty != Type::Object) {
+        cx.error(rule.focus(), format!("an entry of `x-kubernetes-validations` is {found}, not a mapping, {OUTCOME}"))
+            .help("write it as `- rule: ...`");
+    }
+    for key in ["rule", "message", "messageExpression", "reason", "fieldPath"] {
+        if let Some(value) = rule.get(key).filter(|value| value.ty().is_some_and(|ty| ty != Type::String)) {
+            let edit = quoted(cx, value);
+            cx.error(value.focus(), format!("`{key}` must be a string, {OUTCOME}")).fix("Quote the value", edit);
         }
     }
 }

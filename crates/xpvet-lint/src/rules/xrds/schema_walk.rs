@@ -72,8 +72,12 @@ pub(super) fn roots(xrd: &Xrd) -> impl Iterator<Item = &Node> {
 pub(super) fn nodes(xrd: &Xrd) -> impl Iterator<Item = SchemaNode<'_>> {
     let root = |node| SchemaNode { node, part: Part::Root, name: "openAPIV3Schema", ignores_case: true };
     let mut pending: Vec<SchemaNode<'_>> = roots(xrd).map(root).collect();
+    let replaced = replaced(xrd);
     std::iter::from_fn(move || {
-        let next = pending.pop()?;
+        let mut next = pending.pop()?;
+        if replaced.iter().any(|range| range.contains(next.node.head)) {
+            next.part = Part::Dropped;
+        }
         pending.extend(next.children());
         Some(next)
     })
