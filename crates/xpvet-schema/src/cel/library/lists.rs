@@ -22,8 +22,8 @@ pub(super) fn call<'s>(name: &str, arguments: &[Value<'s>]) -> Option<Value<'s>>
         },
         ("min", []) => extreme(items, Ordering::Less)?,
         ("max", []) => extreme(items, Ordering::Greater)?,
-        ("indexOf", [wanted]) => position(items.iter().zip(0..items.len()), wanted)?,
-        ("lastIndexOf", [wanted]) => position(items.iter().zip(0..items.len()).rev(), wanted)?,
+        ("indexOf", [wanted]) => position(items.iter().enumerate(), wanted)?,
+        ("lastIndexOf", [wanted]) => position(items.iter().enumerate().rev(), wanted)?,
         ("first", []) => Value::optional(items.first().cloned()),
         ("last", []) => Value::optional(items.last().cloned()),
         ("join", []) => join(items, "")?,
@@ -63,8 +63,8 @@ fn extreme<'s>(items: &[Value<'s>], side: Ordering) -> Option<Value<'s>> {
         .cloned()
 }
 
-fn position<'v, 's: 'v>(items: impl Iterator<Item = (&'v Value<'s>, usize)>, wanted: &Value<'s>) -> Option<Value<'s>> {
-    for (item, at) in items {
+fn position<'v, 's: 'v>(items: impl Iterator<Item = (usize, &'v Value<'s>)>, wanted: &Value<'s>) -> Option<Value<'s>> {
+    for (at, item) in items {
         if item.equals(wanted).ok()? {
             return Some(Value::count(at));
         }
