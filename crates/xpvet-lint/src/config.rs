@@ -26,6 +26,8 @@ pub struct Config {
     pub baseline: Baseline,
     severities: Severities,
     overrides: Vec<(Gitignore, Severities)>,
+    /// `--render`, which the file cannot set.
+    pub renders_examples: bool,
 }
 
 /// `None` switches a rule off.

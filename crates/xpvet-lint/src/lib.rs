@@ -25,6 +25,6 @@ pub use config::Config;
 pub use config_schema::config_schema;
 pub use driver::{FileReport, check_file};
 pub use finding::{FileEdit, Finding, Fix, Gap, Label, Severity};
-pub use outcome::{Outcome, check, final_findings};
+pub use outcome::{Outcome, check, check_render, final_findings};
 pub use rule::{Example, Place, Rule};
 pub use rules::{GROUPS, Group, all_rules, rule_named};

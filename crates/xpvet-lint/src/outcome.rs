@@ -1,8 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
-use xpvet_model::{FilePath, Project, SourceFile};
+use xpvet_model::{FilePath, Project, Role, SourceFile, paths};
+use xpvet_render::Rendered;
 
+use crate::driver::{check_examples, check_rendered};
 use crate::{Config, FileReport, Finding, Gap, check_file, suppression};
 
 /// What a check of a project found, and what it could not look at.
@@ -27,6 +29,18 @@ pub fn check(project: &Project, config: &Config, is_wanted: impl Fn(&str) -> boo
     let mut reports: Vec<FileReport> =
         wanted.par_iter().chain(&loaders).map(|file| check_file(&project.view(file))).collect();
 
+    if config.renders_examples {
+        // An example's findings are in its Composition, so every example counts, but not every one's gaps.
+        let files: Vec<&SourceFile> = project.files().map(|file| &**file).collect();
+        let mut rendered: Vec<FileReport> = files.par_iter().map(|file| check_examples(project, file)).collect();
+        for (position, file) in wanted.iter().enumerate() {
+            if let Ok(at) = files.binary_search_by(|other| other.path.cmp(&file.path)) {
+                reports[position].gaps.append(&mut rendered[at].gaps);
+            }
+        }
+        reports.extend(rendered);
+    }
+
     let mut located: BTreeMap<FilePath, Vec<Finding>> = BTreeMap::new();
     for finding in reports.iter_mut().flat_map(|report| report.findings.drain(..)) {
         located.entry(finding.span.file.clone()).or_default().push(finding);
@@ -50,6 +64,25 @@ pub fn check(project: &Project, config: &Config, is_wanted: impl Fn(&str) -> boo
         remedy: "make sure that no composite uses it, or that another package now holds it",
     });
     outcome.gaps.extend(gone.map(|gap| (gap, 1)));
+    outcome
+}
+
+/// Checks every resource of a render, and of those nested in it.
+pub fn check_render(project: &Project, config: &Config, rendered: &Rendered<'_>) -> Outcome {
+    let mut outcome = Outcome::default();
+    let mut located: BTreeMap<FilePath, Vec<Finding>> = BTreeMap::new();
+    for render in rendered.all().into_iter().flatten() {
+        let report = check_rendered(project, render);
+        located.entry(render.composition.file.path.clone()).or_default();
+        report.findings.into_iter().for_each(|it| located.entry(it.span.file.clone()).or_default().push(it));
+        report.gaps.into_iter().for_each(|gap| *outcome.gaps.entry(gap).or_default() += 1);
+    }
+    for (file, raw) in located.into_iter().filter_map(|(path, raw)| Some((project.file(&path)?, raw))) {
+        // Most rules did not run, so their suppressions only seem unused.
+        let findings = final_findings(file, raw, config).into_iter();
+        outcome.findings.extend(findings.filter(|finding| finding.rule.name != "unused-suppression"));
+        outcome.files += 1;
+    }
     outcome
 }
 

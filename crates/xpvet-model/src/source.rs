@@ -59,6 +59,14 @@ impl SourceFile {
         file
     }
 
+    /// Reads YAML that is known to be no tool's template, whatever its name and its comments suggest.
+    pub fn parse_plain(path: FilePath, text: String) -> Self {
+        let mut file = Self::parse(path, String::new(), false);
+        (file.text, file.template_of) = (text, None);
+        file.read_documents();
+        file
+    }
+
     fn read_documents(&mut self) {
         for document in yaml::parse(&self.text) {
             match document.root {

@@ -1,17 +1,28 @@
 //! Rendering the claims and composites that a project keeps as examples.
 
 use xpvet_model::{Found, Key, Object, Project, Role, View};
+use xpvet_schema::{Problem, Violation, validate};
 
 use crate::failure::{Failure, bad_input};
 use crate::job::{Composite, Job, xrd_of};
 use crate::output::Include;
 use crate::value::Value;
 
-/// One job for each Composition that the object may select. There are none unless it is a claim or a composite.
+/// One job for each Composition that the object may select. There are none unless it is a valid claim or composite.
 pub fn example_jobs<'p>(view: &View<'p>, object: &'p Object) -> Vec<Job<'p>> {
     let example = Found { file: view.file, object };
     let candidates = composite_of(view, example).map(|composite| composite.candidates(view)).unwrap_or_default();
-    candidates.into_iter().map(|composition| job(view.project, example, composition)).collect()
+    let fitting = candidates.into_iter().filter(|composition| fits(view.project, object, composition));
+    fitting.map(|composition| job(view.project, example, composition)).collect()
+}
+
+/// Where a repository holds several XRDs for one kind, an example goes only with the Compositions whose XRD takes it.
+fn fits(project: &Project, example: &Object, composition: &Found<'_>) -> bool {
+    let lookup = example.type_ref.as_ref().map(|type_ref| project.view(composition.file).lookup(type_ref));
+    let is_harmless = |violation: &Violation<'_>| matches!(violation.problem, Problem::Null);
+    lookup.is_some_and(|lookup| {
+        lookup.usable().all(|(_, schema)| validate(&example.node, schema).iter().all(is_harmless))
+    })
 }
 
 /// The YAML that the Composition, claim or composite at this byte of a file renders to. A Composition is rendered

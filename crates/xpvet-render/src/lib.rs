@@ -7,7 +7,6 @@ mod crossplane;
 mod examples;
 mod failure;
 mod functions;
-#[expect(dead_code, unused_imports, reason = "only templates need the rest")]
 mod go;
 mod job;
 mod merge;

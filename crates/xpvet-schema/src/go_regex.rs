@@ -154,7 +154,10 @@ impl Translator<'_> {
         match self.peek_while(|character| character.is_ascii_alphanumeric() || character == '_') {
             (name, Some('>')) if is_named && !name.is_empty() => {
                 self.skip_past(&name);
-                self.output.push('(');
+                // Go also takes a name that is used twice, or starts with a digit.
+                let named = format!("(?P<{name}>");
+                let is_portable = !name.starts_with(char::is_numeric) && !self.output.contains(&named);
+                self.output += if is_portable { &named } else { "(" };
                 Ok(true)
             }
             (name, Some('=' | '!')) if name.is_empty() => invalid("Go has no lookahead or lookbehind"),

@@ -19,6 +19,7 @@ mod verdict;
 
 pub use constraints::Constraints;
 pub use definition::{ApiVersion, Definition, LazySchema, Scope};
+pub use go::time::duration as parse_duration;
 pub use navigate::{Child, Resolution};
 pub use schema::{Additional, ListType, Literal, Schema};
 pub use validate::{Problem, Violation, validate};

@@ -26,9 +26,16 @@ pub struct Options {
     /// A git revision, such as `origin/main`. The project as it was then is compared with, for changes that would hurt
     /// what already runs. [`Project::from_memory`] ignores it.
     pub since: Option<String>,
+    /// Whether [`Project::check`] also renders each example claim and composite, and checks what comes out.
+    pub render: bool,
 }
 
 impl Options {
+    fn configure(&self, mut config: Config) -> Config {
+        config.renders_examples = self.render;
+        config
+    }
+
     fn overrides(&self) -> Result<Overrides, Error> {
         let releases = self.crossplane_version.as_deref().map(str::parse).transpose().map_err(Error::new)?;
         let Self { root, schemas, cache_dir, .. } = self.clone();
@@ -87,7 +94,7 @@ impl Project {
         }
         let unreadable = unreadable.iter().filter(|(path, _)| wanted.holds(path));
         let unreadable = unreadable.map(|(path, cause)| cause.gap(path)).collect();
-        Ok(Self { model, config: workspace.config, root: Some(workspace.root), wanted, unreadable })
+        Ok(Self { model, config: options.configure(workspace.config), root: Some(workspace.root), wanted, unreadable })
     }
 
     /// Loads a YAML stream, such as the output of `helm template`. Its context is [`Options::root`], else the project
@@ -119,7 +126,13 @@ impl Project {
         config.settings.releases = overrides.releases.or(config.settings.releases);
         let schemas = overrides.open_schemas(&options.schemas).map_err(Error::new)?;
         let model = xpvet_model::Project::new(texts, config.settings.clone(), schemas);
-        Ok(Self { model, config, root: None, wanted: Wanted(["".into()].into()), unreadable: Vec::new() })
+        Ok(Self {
+            model,
+            config: options.configure(config),
+            root: None,
+            wanted: Wanted(["".into()].into()),
+            unreadable: Vec::new(),
+        })
     }
 
     /// The absolute folder that files are named from. A project from memory has none.
@@ -136,6 +149,12 @@ impl Project {
     #[doc(hidden)]
     pub fn model(&self) -> &xpvet_model::Project {
         &self.model
+    }
+
+    /// For the `xpvet` command, and no part of the API.
+    #[doc(hidden)]
+    pub fn check_render(&self, rendered: &xpvet_render::Rendered<'_>) -> Report {
+        convert::report(&self.model, xpvet_lint::check_render(&self.model, &self.config, rendered))
     }
 
     /// Runs every rule, in parallel.

@@ -12,9 +12,11 @@ macro_rules! run {
 }
 
 mod cel;
+mod examples;
 mod inputs;
 mod objects;
 mod pipelines;
+mod rendered;
 mod scripts;
 
 use std::collections::BTreeSet;
@@ -23,6 +25,8 @@ use rustc_hash::FxHashSet;
 use xpvet_model::flow::{Tracer, Wiring};
 use xpvet_model::{FilePath, Found, Object, Role, View};
 
+pub(crate) use self::examples::check_examples;
+pub(crate) use self::rendered::check_rendered;
 use crate::context::Context;
 use crate::rule::Check;
 use crate::{Finding, Gap, Severity};

@@ -17,6 +17,7 @@ mod xrds;
 
 use std::sync::LazyLock;
 
+pub(crate) use compositions::render_failure::RULE as RENDER_FAILURE;
 pub(crate) use syntax::unused_suppression;
 
 use crate::Rule;

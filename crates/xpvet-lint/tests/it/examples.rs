@@ -35,7 +35,11 @@ fn fixture(place: Place, snippet: &str) -> Fixture {
 
 /// The rule's own findings, and every other rule's errors and warnings.
 fn findings(rule: &Rule, snippet: &str) -> Vec<String> {
-    let loaded = fixture(rule.example.place, snippet).load();
+    let mut fixture = fixture(rule.example.place, snippet);
+    if rule.name == "render-failure" {
+        fixture.add("render", "", "");
+    }
+    let loaded = fixture.load();
     let relevant =
         loaded.check().findings.into_iter().filter(|found| found.rule == rule || found.severity > Severity::Info);
     relevant.map(|found| loaded.describe(&found)).collect()

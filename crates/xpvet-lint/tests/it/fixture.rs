@@ -21,6 +21,7 @@ pub(crate) struct Fixture {
     settings: Settings,
     /// The files of the earlier state, if there is one.
     past: Option<BTreeMap<String, String>>,
+    renders: bool,
 }
 
 #[derive(Debug)]
@@ -58,6 +59,7 @@ impl Fixture {
             "commit" => self.past = Some(self.files.clone()),
             "crossplane" => self.settings.releases = Some(argument.parse().unwrap()),
             "provided-package" => self.settings.provided_packages.push(Reference::parse(argument).unwrap()),
+            "render" => self.renders = true,
             "provided-group" => self.settings.provided_groups.push(argument.to_owned()),
             "sample" => ["xrd.yaml", "composition.yaml", "packages.yaml", "crds.yaml"]
                 .iter()
@@ -141,18 +143,21 @@ impl Fixture {
         };
         let mut project = Project::new(texts(&self.files), self.settings.clone(), Arc::new(store));
         self.past.iter().for_each(|past| project.set_past(texts(past)));
-        Loaded { project, _schemas: folder }
+        let mut config = Config::default();
+        config.renders_examples = self.renders;
+        Loaded { project, config, _schemas: folder }
     }
 }
 
 pub(crate) struct Loaded {
     pub(crate) project: Project,
+    config: Config,
     _schemas: tempfile::TempDir,
 }
 
 impl Loaded {
     pub(crate) fn check(&self) -> Outcome {
-        xpvet_lint::check(&self.project, &Config::default(), |_| true)
+        xpvet_lint::check(&self.project, &self.config, |_| true)
     }
 
     pub(crate) fn line_of(&self, finding: &Finding) -> usize {

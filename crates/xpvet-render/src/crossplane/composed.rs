@@ -1,5 +1,7 @@
 //! The name, labels and owner that Crossplane gives a composed resource.
 
+use xpvet_schema::names::Form;
+
 use super::{CLAIM_LABELS, COMPOSITE_LABEL};
 use crate::failure::{Result, fatal};
 use crate::go::codec;
@@ -93,9 +95,5 @@ fn add_owner(resource: &mut Value, composite: &Value) -> Result<()> {
 fn has_valid_name(resource: &Value) -> bool {
     let is_rbac = resource.group_and_version().0 == "rbac.authorization.k8s.io";
     let name = if is_rbac { resource.name().replace(':', "") } else { resource.name().to_owned() };
-    let is_label = |label: &str| {
-        let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
-        !label.is_empty() && !label.starts_with('-') && !label.ends_with('-') && label.bytes().all(is_allowed)
-    };
-    name.len() <= 253 && name.split('.').all(is_label)
+    !name.is_empty() && Form::Subdomain.complaint(&name).is_none()
 }

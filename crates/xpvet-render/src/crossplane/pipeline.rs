@@ -38,11 +38,11 @@ pub(super) fn run<'p>(
         let name = step.name().unwrap_or_default();
         let first_event = response.events.len();
         let call = || {
-            let written = Value::read(view.file, &step.node);
-            let credentials = credentials(&written, cluster)?;
-            let required = BTreeMap::new();
+            let value = Value::read(view.file, &step.node);
+            let credentials = credentials(&value, cluster)?;
+            let (asked, required) = Default::default();
             let request =
-                Request { view, step: &written, input: step.input(), observed, credentials, required, now: inputs.now };
+                Request { view, written: step, step: &value, asked, observed, credentials, required, now: inputs.now };
             settle(function, request, &response, cluster)
         };
         response =
@@ -65,17 +65,17 @@ fn settle(
     let declared: BTreeMap<SmolStr, Vec<Value>> =
         declared.map(|it| (it.text(&["requirementName"]).into(), cluster.fetch(&Selector::read(it, "name")))).collect();
     request.required = declared.clone();
-    let (mut context, mut asked) = (before.context.clone(), BTreeMap::new());
+    let mut context = before.context.clone();
     for _ in 0..MAX_CALLS {
         let mut response = Response { context, requirements: BTreeMap::new(), ..before.clone() };
         function.run(&request, &mut response)?;
         check_size(&response)?;
-        if response.requirements == asked {
+        if response.requirements == request.asked {
             return Ok(response);
         }
-        (context, asked) = (response.context, response.requirements);
+        (context, request.asked) = (response.context, response.requirements);
         request.required = declared.clone();
-        request.required.extend(asked.iter().map(|(name, selector)| (name.clone(), cluster.fetch(selector))));
+        request.required.extend(request.asked.iter().map(|(name, selector)| (name.clone(), cluster.fetch(selector))));
     }
     Err(fatal(format!("it still asks for other resources after {MAX_CALLS} calls")))
 }

@@ -3,6 +3,7 @@
 mod auto_ready;
 mod environment_configs;
 mod extra_resources;
+mod go_templating;
 pub(crate) mod patch_and_transform;
 mod selection;
 mod sequencer;
@@ -44,15 +45,17 @@ pub(crate) struct Desired {
     pub(crate) is_provisional: bool,
 }
 
-#[expect(dead_code, reason = "only templates read credentials and the time")]
 pub(crate) struct Request<'a, 'p> {
     /// That of the Composition's file.
     pub(crate) view: &'a View<'p>,
+    pub(crate) written: &'a Step,
+    /// The same as a value.
     pub(crate) step: &'a Value,
-    pub(crate) input: Option<&'a Node>,
     pub(crate) observed: &'a Observed,
     pub(crate) credentials: BTreeMap<SmolStr, Details>,
-    /// What the step, or the function's last call, asked for.
+    /// What the function's last call asked for.
+    pub(crate) asked: BTreeMap<SmolStr, Selector>,
+    /// What was found of that, and of the step's own requirements.
     pub(crate) required: BTreeMap<SmolStr, Vec<Value>>,
     pub(crate) now: Option<SystemTime>,
 }
@@ -78,6 +81,15 @@ impl Desired {
     }
 }
 
+impl Response {
+    /// As a function reads it in order to write it back, which loses the readiness that an earlier step gave it.
+    fn take_up_composite(&mut self) -> &mut Value {
+        let value = std::mem::take(&mut self.composite.value);
+        self.composite = Desired::new(if value.is_null() { Value::empty() } else { value });
+        &mut self.composite.value
+    }
+}
+
 impl Request<'_, '_> {
     fn input(&self) -> Value {
         self.step.at(&["input"]).cloned().unwrap_or_default()
@@ -88,6 +100,7 @@ type Run = fn(&Request<'_, '_>, &mut Response) -> Result<()>;
 
 const BUILT_IN: &[(Function, Run)] = &[
     (Function::PatchAndTransform, patch_and_transform::run),
+    (Function::GoTemplating, go_templating::run),
     (Function::AutoReady, auto_ready::run),
     (Function::EnvironmentConfigs, environment_configs::run),
     (Function::ExtraResources, extra_resources::run),
@@ -116,6 +129,7 @@ impl Builtin {
         let by_input = || catalog::function_for_input(step.input()?.str_at(&["apiVersion"])?);
         let package = match declared {
             Some(declared) => declared.ids.first().map(|id| id.name()).or(declared.name()).map(str::to_owned),
+            None if go_templating::is_embedded(view, step) => Function::GoTemplating.package_name().map(str::to_owned),
             None => by_input().map(|id| id.name().to_owned()),
         };
         let is_meant = |known: &str| match &package {
@@ -138,7 +152,9 @@ impl Builtin {
     /// A function decodes its input strictly, but never applies its schema's other rules.
     fn decode_input(self, request: &Request<'_, '_>) -> Result<()> {
         let schema = builtin::function_input(self.package).and_then(|input| input.versions.first()?.schema.get());
-        for violation in request.input.zip(schema).map(|(input, schema)| validate(input, schema)).unwrap_or_default() {
+        for violation in
+            request.written.input().zip(schema).map(|(input, schema)| validate(input, schema)).unwrap_or_default()
+        {
             let (node, path) = (violation.node, &violation.path);
             let (range, complaint) = match violation.problem {
                 _ if path

@@ -61,6 +61,17 @@ pub(crate) struct List(pub(crate) Vec<Any>);
 
 pub(crate) struct Map(pub(crate) RefCell<Entries>);
 
+impl Element {
+    /// What a map gives for a key that it lacks.
+    pub(crate) fn zero(self) -> Any {
+        match self {
+            Self::Str => "".into(),
+            Self::Bytes => Any::List(None, Self::Byte),
+            _ => Any::Nil,
+        }
+    }
+}
+
 impl Any {
     pub(crate) fn int(value: impl TryInto<i64>) -> Self {
         Self::Int(value.try_into().unwrap_or(i64::MAX), Integer::Int)
@@ -82,6 +93,10 @@ impl Any {
     /// A copy of a map's entries as they are now.
     pub(crate) fn entries(&self) -> Entries {
         if let Self::Map(Some(map), _) = self { map.0.borrow().clone() } else { Entries::new() }
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<Self> {
+        if let Self::Map(Some(map), _) = self { map.0.borrow().get(key).cloned() } else { None }
     }
 
     pub(crate) fn as_str(&self) -> Option<&str> {

@@ -155,7 +155,8 @@ struct Verb {
 impl Verb {
     fn argument(self, out: &mut String, value: &Any) -> Result<()> {
         match (self.letter, value) {
-            ('T', _) | ('v', Any::Nil) => self.string(out, &value.type_name()),
+            ('T' | 'v', Any::Nil) => self.pad(out, "<nil>"),
+            ('T', _) => self.string(out, &value.type_name()),
             (_, Any::Nil) => _ = write!(out, "%!{}(<nil>)", self.letter),
             ('p', _) => return Err(unsupported("the format `%p`")),
             _ => self.value(out, value)?,

@@ -35,7 +35,13 @@ pub(crate) fn format_float(value: f64, style: char, precision: Option<usize>) ->
 
 /// Rust reads the same decimal forms, but gives infinity where Go reports a number as out of range.
 pub(crate) fn parse_float(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|value: &f64| value.is_finite() || !text.contains(|next: char| next.is_ascii_digit()))
+    let is_between_digits =
+        |(at, _): (usize, &str)| text[..at].ends_with(char::is_numeric) && text[at + 1..].starts_with(char::is_numeric);
+    text.match_indices('_').all(is_between_digits).then_some(())?;
+    text.replace('_', "")
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite() || !text.contains(|next: char| next.is_ascii_digit()))
 }
 
 pub(crate) fn parse_bool(text: &str) -> Option<bool> {

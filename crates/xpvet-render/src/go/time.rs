@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, Timelike};
+use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, NaiveTime, Timelike};
 
 pub(crate) const RFC3339_NANO: &str = "2006-01-02T15:04:05.999999999Z07:00";
 
@@ -178,6 +178,13 @@ impl Time {
     }
 }
 
+/// Go's zero time is the start of the year 1.
+impl Default for Time {
+    fn default() -> Self {
+        Self(NaiveDate::from_ymd_opt(1, 1, 1).unwrap_or_default().and_time(NaiveTime::MIN).and_utc().into())
+    }
+}
+
 impl fmt::Display for Time {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.format("2006-01-02 15:04:05.999999999 -0700 MST"))
@@ -283,34 +290,4 @@ impl Parser<'_> {
             .filter(|_| self.rest.is_empty())
             .map(Time)
     }
-}
-
-/// `time.ParseDuration`, in nanoseconds.
-pub(crate) fn parse_duration(text: &str) -> Option<i64> {
-    let mut rest = text.strip_prefix(['+', '-']).unwrap_or(text);
-    if rest == "0" || rest.is_empty() {
-        return rest.parse().ok();
-    }
-    let is_numeric = |next: char| next.is_ascii_digit() || next == '.';
-    let mut total = 0_i64;
-    while !rest.is_empty() {
-        let (number, after) = rest.split_at(rest.find(|next| !is_numeric(next))?);
-        let (unit, after) = after.split_at(after.find(is_numeric).unwrap_or(after.len()));
-        let unit: i64 = match unit {
-            "ns" => 1,
-            "us" | "µs" | "μs" => 1_000,
-            "ms" => 1_000_000,
-            "s" => 1_000_000_000,
-            "m" => 60_000_000_000,
-            "h" => 3_600_000_000_000,
-            _ => return None,
-        };
-        number.parse::<f64>().ok()?;
-        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        let fraction = (format!("0.{fraction}").parse::<f64>().ok()? * unit as f64).round() as i64;
-        total =
-            total.checked_add(format!("0{whole}").parse::<i64>().ok()?.checked_mul(unit)?.checked_add(fraction)?)?;
-        rest = after;
-    }
-    Some(if text.starts_with('-') { -total } else { total })
 }

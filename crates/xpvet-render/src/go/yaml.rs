@@ -7,7 +7,7 @@ use xpvet_syntax::yaml::{Value as Scalar, resolve_plain};
 use super::number::format_float;
 use super::time::{RFC3339_NANO, Time};
 use super::{Any, check_length};
-use crate::failure::{Result, unsupported};
+use crate::failure::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -33,7 +33,8 @@ pub(crate) fn write(value: &Any, dialect: Dialect) -> Result<String> {
 enum Place {
     Root,
     Field(usize),
-    /// After a `-`, or after the `:` that follows a long key.
+    /// The value of a key that is written after a `?`.
+    LongField(usize),
     Item(usize),
 }
 
@@ -46,6 +47,10 @@ struct Writer {
 impl Writer {
     fn step(&self) -> usize {
         if self.dialect == Dialect::Kubernetes { 2 } else { 4 }
+    }
+
+    fn next_stop(&self, indent: usize) -> usize {
+        (indent / self.step() + 1) * self.step()
     }
 
     fn push(&mut self, text: &str) {
@@ -68,7 +73,9 @@ impl Writer {
     /// The first member of an item goes on the item's own line.
     fn start_member(&mut self, position: usize, place: Place, indent: usize) {
         match place {
-            Place::Item(_) if position == 0 => self.push(&" ".repeat(indent.saturating_sub(self.column))),
+            Place::Item(_) | Place::LongField(_) if position == 0 => {
+                self.push(&" ".repeat(indent.saturating_sub(self.column)))
+            }
             _ => self.start_line(indent),
         }
     }
@@ -76,19 +83,24 @@ impl Writer {
     fn value(&mut self, value: &Any, place: Place) -> Result<()> {
         let indent = match place {
             Place::Root => 0,
-            Place::Field(outer) => (outer / self.step() + 1) * self.step(),
+            Place::Field(outer) | Place::LongField(outer) => self.next_stop(outer),
             Place::Item(outer) => outer + 2,
         };
         let mut entries: Vec<_> = value.entries().into_iter().collect();
         entries.sort_by_cached_key(|(key, _)| NaturalKey::of(key, self.dialect));
+        if let Any::Record(record) = value
+            && record.text.is_none()
+        {
+            entries.extend(record.fields.iter().map(|(name, value)| (name.to_lowercase().into(), value.clone())));
+        }
         for (position, (key, value)) in entries.iter().enumerate() {
             self.start_member(position, place, indent);
             if key.len() > 128 || key.contains('\n') {
                 self.push("? ");
-                self.string(key, Some(indent + 2));
+                self.string(key, Some(self.next_stop(indent)));
                 self.start_line(indent);
                 self.push(":");
-                self.value(value, Place::Item(indent))?;
+                self.value(value, Place::LongField(indent))?;
             } else {
                 self.string(key, None);
                 self.push(":");
@@ -106,12 +118,12 @@ impl Writer {
         }
         if entries.is_empty() && value.items().is_empty() {
             self.push(if matches!(place, Place::Root) { "" } else { " " });
-            self.scalar(value, if indent == 0 { self.step() } else { indent })?;
+            self.scalar(value, if indent == 0 { self.step() } else { indent });
         }
         if self.dialect == Dialect::Template { check_length(self.out.len()) } else { Ok(()) }
     }
 
-    fn scalar(&mut self, value: &Any, indent: usize) -> Result<()> {
+    fn scalar(&mut self, value: &Any, indent: usize) {
         match value {
             Any::Nil => self.push("null"),
             Any::Bool(value) => self.push(&value.to_string()),
@@ -123,9 +135,11 @@ impl Writer {
             Any::List(..) => self.push("[]"),
             Any::Map(..) => self.push("{}"),
             Any::Time(time) => self.push(&time.format(RFC3339_NANO)),
-            Any::Record(record) => return Err(unsupported(format_args!("`toYaml` of a {}", record.type_name))),
+            Any::Record(record) => match &record.fields[..] {
+                [(_, Any::Time(time))] => self.string(&time.format(RFC3339_NANO), Some(indent)),
+                _ => self.string(record.text.as_deref().unwrap_or_default(), Some(indent)),
+            },
         }
-        Ok(())
     }
 
     /// A key has no `indent`, because it must stay on one line.

@@ -63,6 +63,7 @@ mod invalid_base;
 mod invalid_step;
 mod never_ready;
 mod removed_environment;
+pub(super) mod render_failure;
 mod unnamed_resource;
 mod wrong_composite_type;
 mod wrong_composition_mode;
@@ -80,6 +81,7 @@ pub(super) static RULES: &[&Rule] = &[
     &invalid_step::RULE,
     &never_ready::RULE,
     &removed_environment::RULE,
+    &render_failure::RULE,
     &unnamed_resource::RULE,
     &wrong_composite_type::RULE,
     &wrong_composition_mode::RULE,

@@ -53,6 +53,7 @@ pub(crate) fn check(
         let name = range.slice(&file.text);
         let mut finding = match rule_named(name) {
             Some(rule) if *rule == RULE || !suppression.is_checked => return None,
+            Some(rule) if *rule == crate::rules::RENDER_FAILURE && !config.renders_examples => return None,
             Some(rule) => {
                 config.severity(&file.path, rule, rule.severity)?;
                 report(Severity::Info, range, format!("`{name}` finds nothing here, so this suppression is unused"))

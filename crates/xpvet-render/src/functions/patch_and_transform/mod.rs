@@ -21,7 +21,7 @@ use crate::path::Miss;
 use crate::value::Value;
 
 pub(super) fn run(request: &Request<'_, '_>, response: &mut Response) -> Result<()> {
-    let templates = Templates::read(&request.input.cloned().unwrap_or_default(), Engine::Function);
+    let templates = Templates::read(&request.written.input().cloned().unwrap_or_default(), Engine::Function);
     let patcher = Patcher { file: request.view.file, engine: Engine::Function };
     patcher.check_input(&templates)?;
     // Everything reaches a function as protobuf, in which every number is a float.
@@ -67,11 +67,10 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn new(patcher: Patcher<'a>, composite: Value, environment: Value, response: &'a mut Response) -> Self {
-        let or_empty = |value: Value| if value.as_map().is_some() { value } else { Value::empty() };
-        let desired = &mut response.composite.value;
-        *desired = or_empty(desired.clone());
+        let environment = if environment.as_map().is_some() { environment } else { Value::empty() };
+        let desired = response.take_up_composite();
         ["apiVersion", "kind"].iter().for_each(|key| desired.put(&[key], composite.text(&[key])));
-        Self { patcher, composite, environment: with_environment_type(or_empty(environment)), response }
+        Self { patcher, composite, environment: with_environment_type(environment), response }
     }
 
     fn patch_environment(&mut self, templates: &Templates) -> Result<()> {

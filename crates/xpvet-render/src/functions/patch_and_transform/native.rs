@@ -27,6 +27,10 @@ pub(crate) fn run(view: &View<'_>, spec: &Node, observed: &Observed, cluster: &C
         let name = Some(text(&template.node, "name")).filter(|name| !name.is_empty());
         let name = name.map_or_else(|| position.to_smolstr(), SmolStr::new);
         let mut base = patcher.base(patcher.need(&template.node, "base")?)?;
+        // The API server mends an empty `metadata:` when it stores the Composition.
+        if base.at(&["metadata"]).is_some_and(Value::is_null) {
+            base.remove(&["metadata"]);
+        }
         // Only a patch can name a resource, or give it a namespace.
         ["name", "namespace", "generateName"].iter().for_each(|field| base.set_metadata(field, ""));
         match run.compose(template, &name, Desired::new(base), observed.resources.get(&name)) {

@@ -25,6 +25,9 @@ pub(crate) struct Arguments {
     /// Run `fetch` first. Without it, `check` never uses the network
     #[arg(long)]
     fetch: bool,
+    /// Also render each example claim and composite, and check what comes out
+    #[arg(long)]
+    render: bool,
     /// The release to judge by, such as `2` or `1.20` [default: inferred]
     #[arg(long, value_name = "VERSION")]
     crossplane_version: Option<String>,
@@ -112,6 +115,7 @@ pub(super) fn run(arguments: &Arguments) -> Status {
 
 fn load(arguments: &Arguments) -> Result<Project, Box<dyn Error>> {
     let mut options = Options::default();
+    options.render = arguments.render;
     options.root.clone_from(&arguments.root);
     options.schemas.clone_from(&arguments.schemas);
     options.crossplane_version.clone_from(&arguments.crossplane_version);

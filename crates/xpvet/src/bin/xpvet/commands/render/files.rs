@@ -92,11 +92,10 @@ fn text_of(path: &Path) -> Result<String> {
 }
 
 fn parse(path: &Path) -> Result<SourceFile> {
-    let file = SourceFile::parse(path.to_string_lossy().into(), text_of(path)?, false);
-    match file.broken.first().map(|broken| &broken.error) {
+    let file = SourceFile::parse_plain(path.to_string_lossy().into(), text_of(path)?);
+    match file.broken.first().and_then(|broken| broken.error.as_ref()) {
         None => Ok(file),
-        Some(None) => Err(format!("{} is another tool's template; render it with that tool first", file.path)),
-        Some(Some(error)) => {
+        Some(error) => {
             let line = file.line_index().position(&file.text, error.range.start(), Encoding::Chars).line + 1;
             Err(format!("{}:{line}: {}", file.path, error.message))
         }

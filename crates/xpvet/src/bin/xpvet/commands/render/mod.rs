@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 use std::time::SystemTime;
 
-use xpvet::{Options, Project};
+use xpvet::{Options, Project, Severity};
 use xpvet_model::{Found, Mode, Object, SourceFile};
 use xpvet_render::{Cause, Failure, Include, Inputs, Job};
 use xpvet_syntax::Encoding;
@@ -14,7 +14,7 @@ use xpvet_workspace::root;
 
 use self::files::Files;
 use super::Status;
-use crate::formats::Names;
+use crate::formats::{Format, Names, Run};
 use crate::terminal::{Stream, printable};
 
 #[derive(clap::Args)]
@@ -55,6 +55,12 @@ pub(crate) struct Arguments {
     /// Also render each composed resource that is itself a composite or a claim
     #[arg(long)]
     recursive: bool,
+    /// Also check each rendered resource, and report on standard error at the line that produced the field
+    #[arg(long)]
+    check: bool,
+    /// How --check prints findings
+    #[arg(long, value_enum, default_value_t, requires = "check")]
+    format: Format,
     /// The project [default: the nearest folder with xpvet.toml, else the git work tree, else the working directory]
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
@@ -100,7 +106,10 @@ pub(super) fn run(arguments: &Arguments) -> Status {
     let files = Files::read(arguments)?;
     let (subject, composition) = (files.subject()?, files.composition()?);
     // A command line that `crossplane render` would take gives the same output, whatever else the project holds.
-    let is_official = arguments.functions.is_some() && !arguments.recursive && is_pipeline_for(subject, composition);
+    let is_official = arguments.functions.is_some()
+        && !arguments.recursive
+        && !arguments.check
+        && is_pipeline_for(subject, composition);
     let project = ManuallyDrop::new(if is_official && !composition.is_some_and(loads_templates) {
         Project::from_memory([("", ""); 0], &Options::default())?
     } else {
@@ -120,11 +129,17 @@ pub(super) fn run(arguments: &Arguments) -> Status {
         results: arguments.include_function_results,
         context: arguments.include_context,
     };
-    match job.run().and_then(|rendered| rendered.to_yaml(include)) {
-        Ok(yaml) => Stream::Output.print_verbatim(&yaml)?,
+    let (yaml, rendered) = match job.run().and_then(|rendered| Ok((rendered.to_yaml(include)?, rendered))) {
+        Ok(output) => output,
         Err(failure) => return explain(&failure, &project, &files, arguments),
+    };
+    Stream::Output.print_verbatim(&yaml)?;
+    if !arguments.check {
+        return Ok(ExitCode::SUCCESS);
     }
-    Ok(ExitCode::SUCCESS)
+    let (report, names) = (project.check_render(&rendered), Names::new(&project));
+    arguments.format.print(&Run { project: &project, report: &report, names: &names, fixed: 0 }, Stream::Error)?;
+    Ok(ExitCode::from(u8::from(report.findings.iter().any(|finding| finding.severity >= Severity::Warning))))
 }
 
 fn is_pipeline_for(subject: Found<'_>, composition: Option<Found<'_>>) -> bool {

@@ -1,0 +1,6 @@
+apiVersion: example.org/v1
+kind: Shop
+metadata:
+  name: corner
+spec:
+  region: north

@@ -1,0 +1,5 @@
+apiVersion: example.org/v1
+kind: Shop
+metadata:
+  name: corner
+spec: {}
