@@ -38,7 +38,8 @@ impl<'p> Composed<'p> {
     /// Whether it may reach the API server with a namespace. Native mode discards the one in `base`, but not a patch's.
     pub fn may_have_namespace(&self) -> bool {
         let Some(metadata) = self.body.get("metadata") else { return self.may_be_completed || self.body.is_open };
-        let is_kept = |namespace: &Node| self.engine == Engine::Function || namespace.is_supplied;
+        let is_kept =
+            |namespace: &Node| self.engine == Engine::Function || namespace.is_supplied || namespace.is_unknown();
         self.may_be_completed
             || metadata.is_open
             || metadata.is_unknown()

@@ -17,7 +17,6 @@ pub struct Kustomization {
     pub patched_kinds: Vec<SmolStr>,
     pub may_change_any_kind: bool,
     pub adds_labels: bool,
-    pub sets_namespace: bool,
 }
 
 pub(crate) fn is_named_as_one(path: &str) -> bool {
@@ -44,7 +43,6 @@ impl Kustomization {
             patched_kinds: patches().filter_map(|patch| target_kind(patch).or_else(|| inline_kind(patch))).collect(),
             may_change_any_kind: REWRITERS.iter().any(|key| node.get(key).is_some()) || patches().any(is_wide),
             adds_labels: node.get("commonLabels").or_else(|| node.get("labels")).is_some(),
-            sets_namespace: node.get("namespace").is_some(),
         }
     }
 }

@@ -102,6 +102,15 @@ impl Object {
         if let Role::Kustomization(kustomization) = &self.role { Some(kustomization) } else { None }
     }
 
+    /// Whether it has a status, as the output of `crossplane render` and a test's stand-in for a live object have.
+    /// Those show only some of the object's fields.
+    pub fn is_record(&self) -> bool {
+        fn has_value(node: &Node) -> bool {
+            node.as_text().is_some_and(|text| !text.is_empty()) || node.children().any(has_value)
+        }
+        matches!(self.role, Role::Other) && self.node.get("status").is_some_and(has_value)
+    }
+
     /// The annotation by which `crossplane render` matches an observed resource to a composed one.
     pub fn observed_name(&self) -> Option<&Node> {
         self.node.at(&["metadata", "annotations", "crossplane.io/composition-resource-name"])

@@ -40,3 +40,13 @@ pub fn is_manifest(path: &str) -> bool {
 pub fn is_template(path: &str) -> bool {
     [".gotmpl", ".tmpl", ".tpl"].iter().any(|ending| path.ends_with(ending))
 }
+
+/// Whether the folder is one of tests, or lies in one.
+pub fn is_for_tests(folder: &str) -> bool {
+    folder.split('/').any(|name| matches!(name, "test" | "tests" | "testdata" | "e2e" | "fixtures"))
+}
+
+/// Whether the folder is one of tests or examples, or lies in one.
+pub fn is_for_samples(folder: &str) -> bool {
+    is_for_tests(folder) || folder.split('/').any(|name| matches!(name, "example" | "examples" | "sample" | "samples"))
+}

@@ -2,13 +2,10 @@
 
 use xpvet_model::{Found, Object, View, paths};
 
-const SAMPLE_FOLDERS: [&str; 9] =
-    ["test", "tests", "testdata", "e2e", "fixtures", "example", "examples", "sample", "samples"];
-
 /// Whether the folder, within the view's package, is one of tests or examples.
 pub(super) fn is_sample(view: &View<'_>, folder: &str) -> bool {
     let inside = folder.strip_prefix(view.package_root().unwrap_or_default()).unwrap_or(folder);
-    inside.split('/').any(|name| SAMPLE_FOLDERS.contains(&name))
+    paths::is_for_samples(inside)
 }
 
 /// Whether both are in one package or in none, as they are written. A sample goes only with its neighbours.

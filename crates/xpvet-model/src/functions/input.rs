@@ -7,7 +7,7 @@ use xpvet_schema::{Definition, Schema};
 use xpvet_syntax::yaml::Node;
 
 use super::patch_and_transform::PathRef;
-use super::{Function, NamePattern, Selection};
+use super::{Function, NamePattern, Selection, is_variant};
 use super::{cel_filter, environment_configs, expression, extra_resources, sequencer, status_transformer};
 use crate::{Fit, Kind, Source, Stage, Step, TypeRef, View};
 
@@ -59,8 +59,11 @@ impl<'p> Stage<'p> {
         }
         let Some(type_ref) = step.input().and_then(TypeRef::read) else { return Vec::new() };
         let lookup = view.lookup(&type_ref);
-        let called = step.function_ref().and_then(Node::as_str).map(|name| view.functions_named(name));
-        let called = called.unwrap_or_default();
+        let name = step.function_ref().and_then(Node::as_str);
+        let called = name.map(|name| view.functions_named(name)).unwrap_or_default();
+        if called.is_empty() && name.is_some_and(is_variant) {
+            return Vec::new();
+        }
         // Many functions keep the input type of the template that they were made from.
         let is_called = |origin: &Origin| {
             let is_it = |name: &str| name == origin.name || origin.ids.iter().any(|id| id.name() == name);

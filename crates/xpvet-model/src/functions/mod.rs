@@ -72,11 +72,21 @@ impl Function {
             let is_one_pin = known.all(|(_, other)| other.to_string() == pin.to_string());
             return (Self::of_package(id.name()), if is_one_pin { pin.clone() } else { Pin::Any });
         }
+        if is_variant(name) || declared.iter().filter_map(|declared| declared.dependency.name()).any(is_variant) {
+            return (Self::Other, Pin::Any);
+        }
         let by_input = step.input().and_then(|input| catalog::function_for_input(input.str_at(&["apiVersion"])?));
         let by_name = PACKAGES.iter().find(|(_, package)| name.contains(package.trim_start_matches("function-")));
         let function = by_input.map(|id| Self::of_package(id.name())).or(by_name.map(|(function, _)| *function));
         (function.unwrap_or(Self::Other), Pin::Any)
     }
+}
+
+/// A name such as `function-conditional-patch-and-transform` is that of a fork, which keeps the input's `apiVersion`
+/// and adds fields of its own.
+fn is_variant(name: &str) -> bool {
+    let Some((_, rest)) = name.rsplit_once("function-") else { return false };
+    PACKAGES.iter().any(|(_, package)| rest.contains(package.trim_start_matches("function")))
 }
 
 /// The function for which an input is plainly written, if that is not the one called. Functions do not look at

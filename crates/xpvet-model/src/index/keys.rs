@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 use xpvet_packages::{Major, catalog, catalog::PackageId};
+use xpvet_syntax::yaml::Node;
 
 use super::packages;
 use crate::{Mode, Object, PackageKind, Role, SourceFile, TypeRef, test_suite};
@@ -18,6 +19,8 @@ pub enum Key {
     Defines(SmolStr, SmolStr),
     /// An XRD or CRD of this group.
     DefinesIn(SmolStr),
+    /// An XRD of this group, or a CRD that is a provider's.
+    CrossplaneApi(SmolStr),
     /// An XRD whose composite has this kind, in any group.
     CompositeNamed(SmolStr),
     Composition,
@@ -64,6 +67,7 @@ pub(crate) fn keys_of(file: &SourceFile) -> Vec<(Key, Option<usize>)> {
     let unreadable = file.broken.iter().map(|broken| Key::Unreadable(broken.kind.clone()));
     let own = [Key::File, Key::Path(SmolStr::new(&file.path))].into_iter().chain(unreadable);
     let own = own.chain(file.broken.iter().flat_map(|broken| packages::of_broken(file, broken)));
+    let own = own.chain(packages::of_chart_values(file));
     let own = own.chain(test_suite::fragments(file).into_iter().map(|path| Key::PatchFile(path.into())));
     let mut keys: Vec<_> = own.map(|key| (key, None)).collect();
     for (position, object) in file.objects.iter().enumerate() {
@@ -84,9 +88,17 @@ fn role_keys(object: &Object) -> Vec<Key> {
     match &object.role {
         Role::Xrd(xrd) => {
             let named = xrd.composite.iter().map(|composite| Key::CompositeNamed(composite.kind.clone()));
-            xrd.definitions().flat_map(|defined| defines(&defined.group, &defined.kind)).chain(named).collect()
+            let api = xrd.definitions().map(|defined| Key::CrossplaneApi(defined.group.clone()));
+            xrd.definitions()
+                .flat_map(|defined| defines(&defined.group, &defined.kind))
+                .chain(named)
+                .chain(api)
+                .collect()
         }
-        Role::Crd(defined) => defines(&defined.group, &defined.kind).into(),
+        Role::Crd(defined) => {
+            let api = is_of_crossplane(object, &defined.kind).then(|| Key::CrossplaneApi(defined.group.clone()));
+            defines(&defined.group, &defined.kind).into_iter().chain(api).collect()
+        }
         Role::Composition(composition) => {
             let composes = composition.type_ref.iter().map(|ty| Key::Composes(ty.group.clone(), ty.kind.clone()));
             let named = object.name().map(|name| Key::CompositionNamed(name.into()));
@@ -99,6 +111,17 @@ fn role_keys(object: &Object) -> Vec<Key> {
         Role::Operation(_) | Role::Package(_) | Role::Install(_) => Vec::new(),
         Role::Other => object.type_ref.iter().map(|ty| Key::Instance(ty.group.clone(), ty.kind.clone())).collect(),
     }
+}
+
+/// A GitOps repository also holds the CRDs of Flux, Istio and the like, whose objects follow rules of their own.
+fn is_of_crossplane(crd: &Object, kind: &str) -> bool {
+    let is_category = |name: &Node| matches!(name.as_str(), Some("crossplane" | "managed" | "composite" | "claim"));
+    let is_managed = |version: &Node| {
+        version.at(&["schema", "openAPIV3Schema", "properties", "spec", "properties", "forProvider"]).is_some()
+    };
+    kind.ends_with("ProviderConfig")
+        || crd.node.items_at(&["spec", "names", "categories"]).iter().any(is_category)
+        || crd.node.items_at(&["spec", "versions"]).iter().any(is_managed)
 }
 
 fn sign(object: &Object) -> Option<Major> {

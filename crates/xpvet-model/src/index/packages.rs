@@ -82,6 +82,36 @@ pub(super) fn of_broken(file: &SourceFile, broken: &Broken) -> Vec<Key> {
     }
 }
 
+/// Crossplane's Helm chart installs what `provider.packages`, `function.packages` and `configuration.packages` list.
+///
+/// It goes by words, because the values are as often a string in an Application, or a template, as a file of their own.
+pub(super) fn of_chart_values(file: &SourceFile) -> Vec<Key> {
+    if !file.text.contains("packages") {
+        return Vec::new();
+    }
+    let lines = file.text.lines().filter_map(|line| line.split('#').next());
+    let words = lines.flat_map(|line| line.split([' ', '\t', '"', '\'', '[', ']', '{', '}', ',', '=']));
+    let (mut keys, mut section, mut is_listing) = (Vec::new(), None, false);
+    for word in words.filter(|word| !matches!(*word, "" | "-" | "value:")) {
+        let (head, tail) = word.split_once(['.', ':']).unwrap_or_default();
+        let mut kinds = [PackageKind::Provider, PackageKind::Function, PackageKind::Configuration].into_iter();
+        if let Some(kind) = kinds.find(|kind| kind.name().eq_ignore_ascii_case(head)) {
+            (section, is_listing) = (Some(kind), tail.starts_with("packages"));
+        } else if word.ends_with(':') {
+            is_listing = word == "packages:";
+        } else if let Some(kind) = section.filter(|_| is_listing && word.contains('/')) {
+            match (kind, Reference::parse(word), name_in(word)) {
+                (PackageKind::Provider, _, Some(name)) => keys.extend(may_declare(lookalikes(name))),
+                (PackageKind::Function, Ok(package), _) => {
+                    keys.push(Key::MayDeclareFunction(package.object_name().into()));
+                }
+                _ => keys.push(Key::DeclaresUnnamed(kind)),
+            }
+        }
+    }
+    keys
+}
+
 fn may_declare(ids: Vec<PackageId>) -> impl Iterator<Item = Key> {
     with_families(ids).map(Key::MayDeclare)
 }

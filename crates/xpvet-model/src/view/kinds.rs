@@ -63,7 +63,7 @@ impl<'p> View<'p> {
         }
         let is_function_input = group.ends_with(".fn.crossplane.io") || group == "render.crossplane.io";
         !is_function_input && [".crossplane.io", ".upbound.io"].iter().any(|domain| group.ends_with(domain))
-            || self.exists(&Key::DefinesIn(group.into()), "")
+            || self.exists(&Key::CrossplaneApi(group.into()), "")
             || !self.providers_of(group).is_empty()
             || !self.project.schemas.kinds(group).is_empty()
             || !self.project.schemas.xrds(group).is_empty()

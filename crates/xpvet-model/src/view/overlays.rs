@@ -28,7 +28,7 @@ impl<'p> View<'p> {
     pub fn is_partial(&self, file: &'p SourceFile, object: &Object) -> bool {
         let kind = object.type_ref.as_ref().map_or("", |type_ref| &type_ref.kind);
         let overlays = || self.overlays(file).into_iter().filter_map(|found| found.object.as_kustomization());
-        self.is_patch(file) || overlays().any(|overlay| self.may_change(overlay, kind))
+        self.is_patch(file) || object.is_record() || overlays().any(|overlay| self.may_change(overlay, kind))
     }
 
     fn may_change(&self, overlay: &Kustomization, kind: &str) -> bool {

@@ -40,7 +40,7 @@ fn pretty_labels_both_ends_across_files() {
     let output = Sandbox::new().write("a.yaml", claim("pubilc: true")).run("check a.yaml");
     output.assert_prints("[a.yaml:8:5]\n 7 │     region: eu-west-1\n 8 │     pubilc: true\n   ·     ──────\n");
     output.assert_prints("[xrd.yaml:38:21]").assert_prints(" 38 │                     public:\n");
-    output.assert_prints("did you mean `public`?").assert_prints("Change to `public` (unsafe fix)");
+    output.assert_prints("did you mean `public`? (unsafe fix)");
 }
 
 #[test]

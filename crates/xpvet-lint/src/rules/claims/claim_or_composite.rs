@@ -1,4 +1,4 @@
-use xpvet_model::{Composed, Engine, Kind, Pipeline, Xrd, XrdScope};
+use xpvet_model::{Composed, Engine, Kind, Pipeline, Xrd, XrdScope, paths};
 use xpvet_syntax::edit::Edit;
 
 use crate::rules::prelude::*;
@@ -107,7 +107,8 @@ fn check_composite(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind, xrd
             secret.head,
             format!("`{name}` is a composite, whose Secret needs a `namespace`, so the API server refuses it"),
         ),
-        _ if is_meant => return note_namespace(cx, object, kind),
+        // `crossplane render` takes only composites, so a test writes its claim with the composite's kind.
+        _ if is_meant || paths::is_for_tests(paths::folder(&cx.file.path)) => return note_namespace(cx, object, kind),
         (.., Some((namespace, kind_node))) => {
             let namespace = cx.file.span(namespace.range);
             cx.warning(

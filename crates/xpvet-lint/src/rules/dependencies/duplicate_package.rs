@@ -48,7 +48,7 @@ fn check(cx: &mut Context<'_>, object: &Object) {
         let clash = |other: &Declared<'_>| Some((span(other), clash(dependency, other.dependency)?));
         let Some((other, (severity, outcome))) = others.iter().find_map(clash) else { continue };
         let is_loose = other.file != cx.file.path && cx.view.overlays(cx.file).is_empty();
-        if is_loose && holds_alternatives(cx, identity) {
+        if is_loose && holds_alternatives(cx, dependency.kind) {
             continue;
         }
         let severity = if is_loose { severity.min(Severity::Warning) } else { severity };
@@ -59,9 +59,9 @@ fn check(cx: &mut Context<'_>, object: &Object) {
 }
 
 /// A folder with two objects of one name is not applied as a whole.
-fn holds_alternatives(cx: &Context<'_>, identity: &str) -> bool {
+fn holds_alternatives(cx: &Context<'_>, kind: PackageKind) -> bool {
     let mut seen = FxHashSet::default();
-    cx.view.installed_beside(identity).iter().filter_map(|found| found.object.name()).any(|name| !seen.insert(name))
+    cx.view.installed_beside(kind.name()).iter().filter_map(|found| found.object.name()).any(|name| !seen.insert(name))
 }
 
 fn clash(this: &Dependency, other: &Dependency) -> Option<(Severity, &'static str)> {

@@ -1,4 +1,4 @@
-use xpvet_model::{Composed, Declared, Key, Object, Role, Serving, TypeRef};
+use xpvet_model::{Composed, Declared, Found, Key, Object, Role, Serving, TypeRef, paths};
 use xpvet_packages::{PackageId, catalog};
 
 use super::addition::Wanted;
@@ -15,10 +15,11 @@ needed to see this: xpvet knows which package serves which API group, behind mir
 the provider's CRD in the project does not install the provider.
 
 A provider is declared by the package's dependencies, by a Provider object, or in `xpvet.toml`. It is counted as
-unchecked where it may come with a Configuration that is not at hand, or from a template. In a package, only a
-Configuration among its dependencies can bring one.
+unchecked where it may come with a Configuration that is not at hand, from a template, or from the values of
+Crossplane's Helm chart. In a package, only a Configuration among its dependencies can bring one.
 
-Each provider is reported once per Composition. For an object that is applied directly it is an info.",
+Each provider is reported once per Composition. It is an info for an object that is applied directly, and for an example
+or test that comes with no packages of its own.",
     example: Example {
         place: Place::Resource,
         bad: "\
@@ -44,10 +45,24 @@ fn check_composed(cx: &mut Context<'_>, type_ref: &TypeRef, composed: Option<&Co
     match cx.view.serving(type_ref) {
         Serving::MayBeHidden(id, cover) if cx.is_new(id.suggested_source()) => note_hidden(cx, id.name(), cover),
         Serving::Undeclared(id) if cx.view.declares_packages() && cx.is_new(id.suggested_source()) => {
-            report(cx, Severity::Error, type_ref, &id, "so the composite fails with `no matches for kind`");
+            if is_loose_sample(cx) {
+                report(cx, Severity::Info, type_ref, &id, "so the cluster must get it from elsewhere");
+            } else {
+                report(cx, Severity::Error, type_ref, &id, "so the composite fails with `no matches for kind`");
+            }
         }
         _ => {}
     }
+}
+
+/// An example or test in no Configuration, with only other samples to say what is installed, and none beside it.
+fn is_loose_sample(cx: &Context<'_>) -> bool {
+    let (view, folder) = (cx.view, paths::folder(&cx.view.file.path));
+    let is_sample = |found: Found<'_>| paths::is_for_samples(paths::folder(&found.file.path));
+    paths::is_for_samples(folder)
+        && view.configurations().next().is_none()
+        && !view.exists(&Key::Declaration, folder)
+        && view.nearest(&Key::Declaration).into_iter().all(is_sample)
 }
 
 fn check_applied(cx: &mut Context<'_>, object: &Object) {

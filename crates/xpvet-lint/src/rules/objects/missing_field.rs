@@ -13,7 +13,8 @@ The API server refuses an object that lacks a required field (`Required value`),
 For a composed resource that is only an event on the composite, which then never becomes ready.
 
 In a Composition, a field counts as set if the `base` has it or any patch writes it. Nothing is missing from a kustomize
-or Chainsaw patch, from an object that an overlay changes, or from a resource that a later function may complete.",
+or Chainsaw patch, from an object that an overlay changes, from a resource that a later function may complete, or from an
+object with a `status`, such as the output of `crossplane render`.",
     example: Example {
         place: Place::Resource,
         bad: "\

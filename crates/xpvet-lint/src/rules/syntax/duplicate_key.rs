@@ -26,14 +26,25 @@ Kubernetes keeps the last of two equal keys, whole, and says nothing: the two va
 };
 
 fn check(cx: &mut Context<'_>, object: &Object) {
+    let doubled = |name| object.hazards.iter().any(|hazard| top_level_key(cx, hazard) == Some(name));
+    let holds_two = doubled("apiVersion") && doubled("kind") && doubled("metadata");
     for hazard in &object.hazards {
         let (key, lost, winner, cause) = match hazard {
             Hazard::DuplicateKey { key, lost, kept } => (key, lost, kept, "the same key follows"),
             Hazard::MergeOverrides { key, lost, merge } => (key, lost, merge, "the `<<` after it has the same key"),
             _ => continue,
         };
+        let message = match top_level_key(cx, hazard).filter(|_| holds_two) {
+            Some("apiVersion") => "this object is dropped silently, because the next follows with no `---`".to_owned(),
+            Some(_) => continue,
+            None => format!("this `{key}` is dropped silently, because {cause}"),
+        };
         let winner = cx.file.span(*winner);
-        cx.warning(*lost, format!("this `{key}` is dropped silently, because {cause}"))
-            .related(winner, "this one wins");
+        cx.warning(*lost, message).related(winner, "this one wins");
     }
+}
+
+fn top_level_key<'h>(cx: &Context<'_>, hazard: &'h Hazard) -> Option<&'h str> {
+    let Hazard::DuplicateKey { key, kept, .. } = hazard else { return None };
+    cx.file.text[..kept.start()].ends_with('\n').then_some(key)
 }

@@ -51,13 +51,27 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
             let generated =
                 definition.as_ref().zip(version.str_at(&["name"])).and_then(|(it, version)| it.served(version));
             let Some(injected) = generated.and_then(|it| it.schema.get()?.at(&[section, name])) else { continue };
-            if let Some(lost) = loss(&Schema::read(&field.node), injected) {
+            let mut written = Schema::read(&field.node);
+            if own_default(xrd, name).is_some_and(|own| field.node.str_at(&["default"]) == Some(own)) {
+                written.default = None;
+            }
+            if let Some(lost) = loss(&written, injected) {
                 let message =
                     format!("Crossplane replaces `{section}.{name}` with its own, so {lost} is lost silently");
                 cx.warning(field.node.head, message).help("give the field another name");
             }
         }
     }
+}
+
+/// The default that Crossplane gives a field of its own.
+fn own_default<'x>(xrd: &'x Xrd, field: &str) -> Option<&'x str> {
+    let (setting, otherwise) = match field {
+        "compositionUpdatePolicy" => ("defaultCompositionUpdatePolicy", "Automatic"),
+        "compositeDeletePolicy" => ("defaultCompositeDeletePolicy", "Background"),
+        _ => return None,
+    };
+    Some(xrd.spec(&[setting]).and_then(Node::as_str).unwrap_or(otherwise))
 }
 
 /// Something that the written schema has and the injected one lacks.

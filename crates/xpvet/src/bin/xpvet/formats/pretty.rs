@@ -58,9 +58,13 @@ impl Diagnostic for Shown<'_> {
     }
 
     fn help(&self) -> Option<Box<dyn Display + '_>> {
-        let fix = self.finding.fixes.first();
-        let fix = fix.map(|fix| format!("{} ({} fix)", fix.title, if fix.is_safe { "safe" } else { "unsafe" }));
-        let lines: Vec<String> = self.finding.help.iter().chain(&fix).map(|line| printable(line)).collect();
+        let mut lines: Vec<String> = self.finding.help.iter().map(|help| printable(help)).collect();
+        if let Some(fix) = self.finding.fixes.first() {
+            let title = printable(&fix.title);
+            let asked = title.strip_prefix("Change to ").map(|name| format!("did you mean {name}?"));
+            let line = lines.pop_if(|help| Some(&*help) == asked.as_ref()).unwrap_or(title);
+            lines.push(format!("{line} ({} fix)", if fix.is_safe { "safe" } else { "unsafe" }));
+        }
         if lines.is_empty() { None } else { Some(Box::new(lines.join("\n"))) }
     }
 
