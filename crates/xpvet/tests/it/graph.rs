@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::sandbox::{Sandbox, repository};
 
 /// Holds `testdata/platform` alone.
-fn platform() -> Sandbox {
+pub(crate) fn platform() -> Sandbox {
     let sandbox = Sandbox::new();
     for name in ["xrd.yaml", "composition.yaml", "packages.yaml", "crds.yaml"] {
         fs::remove_file(sandbox.path(name)).unwrap();

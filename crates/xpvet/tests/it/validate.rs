@@ -49,15 +49,15 @@ fn prints_the_originals_lines_with_places() {
     let sandbox = sandbox();
     sandbox.write("in/b.yml", table("size: 1") + &object("other.example.org", "Thing", "a"));
     sandbox.write("in/.a/a.yaml", table("rows: 1, tags: [twice, twice]") + "---\n# empty\n").write("in/c.json", "{");
-    let output = piped(&sandbox, "schemas in,-", &(table("rows: 12") + &table("rows: 1, engine: '${x}'")));
+    let output = piped(&sandbox, "schemas in,-", &(table("rows: 13") + &table("rows: 1, engine: '${x}'")));
     let expected = format!(
         r#"[✓] {TABLE}, one validated successfully
 [x] schema validation error {TABLE}, one : spec.rows: Required value (in/b.yml:5:1)
 [x] schema validation error {TABLE}, one : spec.size: Invalid value: "size": unknown field: "size" (in/b.yml:5:8)
 [!] could not find CRD/XRD for: other.example.org/v1, Kind=Thing
-[✓] {TABLE}, one validated successfully
+[x] CEL validation error {TABLE}, one : spec: Invalid value: unlucky (<stdin>:5:1)
 [x] schema validation error {TABLE}, one : spec.engine: Unsupported value: "${{x}}": supported values: "heap", "log" (<stdin>:10:25)
-Total 5 resources: 1 missing schemas, 2 success cases, 2 failure cases
+Total 5 resources: 1 missing schemas, 1 success cases, 3 failure cases
 "#
     );
     assert_eq!((output.status, output.stdout), (1, expected));

@@ -10,8 +10,10 @@ use super::output::{Failure, FailureType, Resource, Status};
 
 pub(super) fn judge(manifest: &Manifest, extensions: &Extensions) -> Resource {
     let (group, version, kind) = manifest.type_names();
-    let failures = |schema, restate: fn(&Manifest, Complaint) -> Option<Failure>| {
+    let mut undecided_rules = 0;
+    let mut failures = |schema, restate: fn(&Manifest, Complaint) -> Option<Failure>| {
         let mut verdict = verdict(&manifest.node, schema);
+        undecided_rules = verdict.undecided_rules;
         // The original lists unknown fields by their paths.
         verdict
             .complaints
@@ -36,6 +38,7 @@ pub(super) fn judge(manifest: &Manifest, extensions: &Extensions) -> Resource {
             .as_ref()
             .map_or(Status::MissingSchema, |it| if it.is_empty() { Status::Valid } else { Status::Invalid }),
         errors: errors.unwrap_or_default(),
+        undecided_rules,
     }
 }
 

@@ -81,6 +81,7 @@ fn validate(arguments: &Arguments) -> Result<(), Box<dyn std::error::Error>> {
     let extensions = Extensions::new(&given, packages::obtain(&given, arguments)?, arguments.major());
     let results = Results::new(resources.par_iter().map(|resource| judge::judge(resource, &extensions)).collect());
     results.print(arguments.output, arguments.skip_success_results)?;
+    results.print_unchecked()?;
     // The process is about to end, which frees them far sooner.
     std::mem::forget((given, resources, extensions));
     match results.summary {

@@ -1,5 +1,6 @@
 //! The original's three formats, with a place added to each failure.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, Write};
 
@@ -42,6 +43,8 @@ pub(super) struct Resource {
     pub(super) status: Status,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) errors: Vec<Failure>,
+    #[serde(skip)]
+    pub(super) undecided_rules: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -97,6 +100,15 @@ impl Results {
         let count = |status| resources.iter().filter(|resource| resource.status == status).count();
         let [valid, invalid, missing_schemas] = [Status::Valid, Status::Invalid, Status::MissingSchema].map(count);
         Self { summary: Summary { total: resources.len(), valid, invalid, missing_schemas }, resources }
+    }
+
+    /// On standard error, where it disturbs no script.
+    pub(super) fn print_unchecked(&self) -> io::Result<()> {
+        let undecided = self.resources.iter().filter(|resource| resource.undecided_rules > 0);
+        let kinds: BTreeSet<&str> = undecided.map(|resource| resource.kind.as_str()).collect();
+        let warn =
+            |out: &mut dyn Write, kind| writeln!(out, "warning: some CEL rules of {kind} could not be evaluated");
+        Stream::Error.print(|out| kinds.into_iter().try_for_each(|kind| warn(out, printable(kind))))
     }
 
     pub(super) fn print(&self, format: Format, skips_successes: bool) -> io::Result<()> {
