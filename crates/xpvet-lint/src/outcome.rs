@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
-use xpvet_model::{FilePath, Project, Role, SourceFile, paths};
+use xpvet_model::{FilePath, Project, SourceFile};
 use xpvet_render::Rendered;
 
 use crate::driver::{check_examples, check_rendered};

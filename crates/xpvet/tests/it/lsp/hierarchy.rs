@@ -24,7 +24,8 @@ fn a_claim_opens_down_through_nested_composites() {
         item = items.remove(next);
     }
     assert_eq!(item["detail"], "XStore, waits for status.networkId from network");
-    assert_eq!(editor.name(&calls(&mut editor, "outgoing", &item).0[0]["uri"]), "store.yaml");
+    let (nested, _) = calls(&mut editor, "outgoing", &item);
+    assert_eq!(editor.name(&nested[0]["uri"]), "store.yaml");
 }
 
 #[test]

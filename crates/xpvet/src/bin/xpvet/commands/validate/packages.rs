@@ -9,8 +9,8 @@ use xpvet_workspace::{cache_dir, cli_cache_dir};
 
 use super::Arguments;
 use super::input::Manifest;
-use crate::progress::{self, Bars};
-use crate::terminal::Stream;
+use crate::progress::Bars;
+use crate::terminal::{Stream, printable};
 
 /// Those of Crossplane's CLI.
 const CONVENTIONS: Conventions = Conventions { default_registry: Some("docker.io"), dialect: Dialect::From2_3 };
@@ -34,7 +34,7 @@ pub(super) fn obtain(extensions: &[Manifest], arguments: &Arguments) -> Result<S
     let bars = Bars::default();
     let outcomes = resolver.resolve(&requests, &|progress| bars.show(progress));
     let mut is_fatal = false;
-    for (outcome, failure) in outcomes.iter().filter_map(|outcome| Some((outcome, progress::failure(outcome)?))) {
+    for (outcome, failure) in outcomes.iter().filter_map(|outcome| Some((outcome, printable(&outcome.failure()?)))) {
         // The original does not follow what a provider or a function depends on, so it cannot fail for that.
         let is_error = !arguments.offline && outcome.needed_by.as_ref().is_none_or(|parent| parent.is_configuration);
         Stream::Error.print(|out| writeln!(out, "{}: {failure}", if is_error { "error" } else { "warning" }))?;
