@@ -89,7 +89,7 @@ pub(super) fn of_chart_values(file: &SourceFile) -> Vec<Key> {
     if !file.text.contains("packages") {
         return Vec::new();
     }
-    let lines = file.text.lines().filter_map(|line| line.split('#').next());
+    let lines = file.text.trim_start_matches('\u{feff}').lines().filter_map(|line| line.split('#').next());
     let words = lines.flat_map(|line| line.split([' ', '\t', '"', '\'', '[', ']', '{', '}', ',', '=']));
     let (mut keys, mut section, mut is_listing) = (Vec::new(), None, false);
     for word in words.filter(|word| !matches!(*word, "" | "-" | "value:")) {

@@ -14,6 +14,8 @@ pub struct Complaint {
     pub reason: Reason,
     /// What the API server calls the bad value.
     pub value: Json,
+    /// What it is from Kubernetes 1.35, if that differs: the `self` of a false rule, or `{}` for a collection.
+    pub newer_value: Option<Json>,
     /// May be empty.
     pub detail: String,
     /// The narrowest place in the file: the value, an unknown field's key, or the key of what lacks a field.
@@ -50,7 +52,7 @@ pub enum Reason {
 impl Complaint {
     pub(super) fn invalid(stage: Stage, field: &str, range: Range, value: impl Into<Json>, detail: String) -> Self {
         let field = if field.is_empty() { "<nil>" } else { field }.to_owned();
-        Self { stage, field, reason: Reason::Invalid, value: value.into(), detail, range }
+        Self { stage, field, reason: Reason::Invalid, value: value.into(), newer_value: None, detail, range }
     }
 
     pub(super) fn because(self, reason: Reason) -> Self {
@@ -79,7 +81,7 @@ impl fmt::Display for Complaint {
             Reason::TooMany => ("Too many", true),
         };
         write!(out, "{}: {reason}", self.field)?;
-        if shows_value {
+        if shows_value && !(self.stage == Stage::Rule && self.value.is_object()) {
             write!(out, ": {}", go::text::value(&self.value))?;
         }
         if self.detail.is_empty() { Ok(()) } else { write!(out, ": {}", self.detail) }

@@ -107,6 +107,9 @@ fn restate_rule(unmet: &Unmet<'_>, root: &Schema) -> Option<Complaint> {
         Ruling::False(message) => {
             let below = rule.field_names().into_iter().flatten().map(Step::Field);
             let complaint = complain(&unmet.path.steps().cloned().chain(below).collect(), message.clone());
+            let is_scalar = unmet.schema.ty.is_none_or(Type::is_scalar);
+            let shown = if is_scalar { unmet.node.to_json() } else { serde_json::json!({}) };
+            let complaint = Complaint { newer_value: Some(shown), ..complaint };
             Some(match rule.reason.as_str() {
                 "FieldValueRequired" => complaint.because(Reason::Required),
                 "FieldValueForbidden" => complaint.because(Reason::Forbidden),

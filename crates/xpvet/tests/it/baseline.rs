@@ -1,10 +1,10 @@
-use crate::sandbox::{Sandbox, claim};
+use crate::sandbox::{ONLY_GRAVE, Sandbox, claim};
 
 const FLAWED: &str = "pubilc: true";
 
 fn accepted() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("a.yaml", claim(FLAWED)).write("b.yaml", claim(FLAWED));
+    sandbox.write("xpvet.toml", ONLY_GRAVE).write("a.yaml", claim(FLAWED)).write("b.yaml", claim(FLAWED));
     assert_eq!(sandbox.run("check --update-baseline").assert_prints("accepts 2 more").status, 0);
     sandbox
 }

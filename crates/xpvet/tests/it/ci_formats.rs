@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::sandbox::{Sandbox, claim};
+use crate::sandbox::{ONLY_GRAVE, Sandbox, claim};
 
 const FILE: &str = "a b,é&%.yaml";
 
@@ -8,6 +8,7 @@ const FILE: &str = "a b,é&%.yaml";
 fn project() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox
+        .write("xpvet.toml", ONLY_GRAVE)
         .write(FILE, claim("pubilc: true\n    \"<a>[b](c){0}%\\n::error::\\e\": 1"))
         .write("##[error].yaml", b"\xff");
     sandbox

@@ -14,6 +14,9 @@ use crate::registry::Registry;
 /// Every request for another machine goes to this proxy, which passes none on.
 static DEAD_END: LazyLock<Registry> = LazyLock::new(Registry::start);
 
+/// An `xpvet.toml` under which the sample has no infos either.
+pub(crate) const ONLY_GRAVE: &str = "[rules]\nunused-parameter = \"off\"\n";
+
 pub(crate) fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }

@@ -53,6 +53,7 @@ fn of_custom_kind(manifest: &Manifest, mut complaint: Complaint) -> Option<Failu
     if let Some(demand) = complaint.detail.strip_suffix(": \"integer\"").filter(|_| complaint.value == "integer") {
         (complaint.detail, complaint.value) = (format!("{demand}: \"number\""), "number".into());
     }
+    complaint.value = complaint.newer_value.take().unwrap_or(complaint.value);
     let (message, place) = (complaint.to_string(), manifest.place(complaint.range));
     Some(Failure { r#type, field: complaint.field, message, value: complaint.value, place })
 }
