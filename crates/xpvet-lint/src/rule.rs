@@ -4,7 +4,7 @@ use xpvet_model::flow::{Tracer, Wiring};
 use xpvet_model::functions::go_templating::Script;
 use xpvet_model::functions::patch_and_transform::{Flow, Patch, PathUse, Site, Templates};
 use xpvet_model::{Composed, Kind, Object, Pipeline, Stage, TypeRef, Xrd};
-use xpvet_schema::cel::Unmet;
+use xpvet_schema::cel::{Fault, Unmet};
 use xpvet_schema::{Schema, Violation};
 
 use crate::Severity;
@@ -67,6 +67,8 @@ pub(crate) enum Check {
     /// An object with a Crossplane kind, a provider's kind, or one that the project defines.
     Object(fn(&mut Context<'_>, &Object)),
     Xrd(fn(&mut Context<'_>, &Object, &Xrd)),
+    /// What the API server has against one of an XRD's own CEL rules.
+    Fault(fn(&mut Context<'_>, &Fault<'_>)),
     /// The `apiVersion` and `kind` of an object or of a composed resource.
     TypeRef(fn(&mut Context<'_>, &TypeRef, Option<&Composed<'_>>)),
     /// An object or a composed resource, with its kind.

@@ -102,6 +102,15 @@ impl Object {
         if let Role::Kustomization(kustomization) = &self.role { Some(kustomization) } else { None }
     }
 
+    /// Those of a Composition or an Operation.
+    pub fn steps(&self) -> &[Step] {
+        match &self.role {
+            Role::Composition(composition) => &composition.steps,
+            Role::Operation(steps) => steps,
+            _ => &[],
+        }
+    }
+
     /// Whether it has a status, as the output of `crossplane render` and a test's stand-in for a live object have.
     /// Those show only some of the object's fields.
     pub fn is_record(&self) -> bool {

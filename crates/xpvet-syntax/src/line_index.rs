@@ -33,8 +33,8 @@ pub struct LineIndex {
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let first = text.len() - text.trim_start_matches('\u{feff}').len();
-        let ends_line = |&(at, end): &(usize, &str)| end == "\n" || !text[at + 1..].starts_with('\n');
-        let rest = text.match_indices(['\n', '\r']).filter(ends_line).map(|(at, _)| at + 1);
+        let ends_line = |&at: &usize| !text[at..].starts_with("\r\n");
+        let rest = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).filter(ends_line).map(|at| at + 1);
         Self { starts: std::iter::once(first).chain(rest).collect(), is_ascii: text.is_ascii() }
     }
 

@@ -20,13 +20,25 @@ pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
             return None;
         }
         let candidate = name.to_ascii_lowercase();
-        let edits = strsim::osa_distance(&lower, &candidate);
         let is_part = shorter >= 4 && (candidate.contains(&lower) || lower.contains(&candidate));
+        if !is_part && fewest_edits(&lower, &candidate) > tolerance {
+            return None;
+        }
+        let edits = strsim::osa_distance(&lower, &candidate);
         // Any two names of two letters are within two edits.
         let is_alike = edits <= tolerance && edits < shorter;
         (is_alike || is_part).then(|| (edits, strsim::osa_distance(written, name), name.len() > written.len(), name))
     });
     ranked.min().map(|(edits, .., name)| Suggestion { name, is_typo: edits <= TYPO_EDITS })
+}
+
+/// A cheap lower bound: each character that one name has more often than the other takes an edit.
+fn fewest_edits(one: &str, other: &str) -> usize {
+    let mut surplus = [0_isize; 32];
+    one.chars().for_each(|character| surplus[character as usize % 32] += 1);
+    other.chars().for_each(|character| surplus[character as usize % 32] -= 1);
+    let total = |sign: isize| surplus.iter().map(|count| (count * sign).max(0).unsigned_abs()).sum::<usize>();
+    total(1).max(total(-1))
 }
 
 /// The candidate of which `written` is a typo.

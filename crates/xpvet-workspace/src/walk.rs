@@ -1,5 +1,6 @@
 //! Which files belong to a project.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
@@ -13,7 +14,7 @@ use crate::root;
 #[derive(Debug)]
 pub(crate) struct Skipped {
     pub(crate) excludes: Gitignore,
-    pub(crate) schemas: Vec<PathBuf>,
+    pub(crate) schemas: HashSet<PathBuf>,
 }
 
 impl Skipped {
@@ -27,7 +28,7 @@ impl Skipped {
     fn holds(&self, entry: &DirEntry) -> bool {
         let is_folder = is_folder(entry);
         (is_folder && entry.file_name().as_encoded_bytes().starts_with(b"."))
-            || self.schemas.iter().any(|schemas| schemas == entry.path())
+            || self.schemas.contains(entry.path())
             || self.excludes.matched(entry.path(), is_folder).is_ignore()
     }
 }

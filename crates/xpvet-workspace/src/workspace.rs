@@ -3,8 +3,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
-use xpvet_lint::config::{self, ConfigError, Written};
+use xpvet_lint::config::{self, Written};
 use xpvet_lint::{Baseline, Config};
 use xpvet_model::{FilePath, Project, Releases, paths};
 use xpvet_packages::{Lock, SchemaStore};
@@ -60,11 +61,12 @@ impl Workspace {
         if let Some(path) = named.iter().find(|path| !path.starts_with(&root)) {
             return Err(Error::OutsideRoot { path: path.clone(), root });
         }
-        let (mut config, mut skipped) = read_config(&root)?;
+        let (mut config, excludes, mut schemas) = read_config(&root)?;
         config.baseline = read_baseline(&root)?;
         config.settings.releases = overrides.releases.or(config.settings.releases);
-        skipped.schemas.extend(resolve_all(&overrides.schemas)?);
-        let schemas = overrides.open_schemas(&skipped.schemas)?;
+        schemas.extend(resolve_all(&overrides.schemas)?);
+        let skipped = Skipped { excludes, schemas: schemas.iter().cloned().collect() };
+        let schemas = overrides.open_schemas(&schemas)?;
         let (lock, cache_dir) = (fetch::read_lock(&root)?, overrides.cache_dir.clone().or_else(cache_dir));
         Ok(Self { root, config, schemas, lock, cache_dir, named, context, skipped: Arc::new(skipped) })
     }
@@ -197,10 +199,16 @@ fn locate(named: &[PathBuf], chosen: Option<&Path>) -> Result<(PathBuf, Vec<Path
     Ok((start, folders))
 }
 
-fn read_config(root: &Path) -> Result<(Config, Skipped), Error> {
+/// With its excludes, and the paths of its schemas.
+fn read_config(root: &Path) -> Result<(Config, Gitignore, Vec<PathBuf>), Error> {
     let path = root.join(config::FILE_NAME);
     let text = read_if_present(&path)?.unwrap_or_default();
-    let parsed = Config::parse(&text).and_then(|config| skipped_by(&config, root).map(|skipped| (config, skipped)));
+    let resolve = |path: &Written| root::resolve(&root.join(&path.text)).map_err(|cause| path.error(cause));
+    let parsed = Config::parse(&text).and_then(|config| {
+        let excludes = config::matcher(root, &config.exclude)?;
+        let schemas = config.schemas.iter().map(resolve).collect::<Result<_, _>>()?;
+        Ok((config, excludes, schemas))
+    });
     parsed.map_err(|error| Error::config(&path, &text, error))
 }
 
@@ -209,12 +217,4 @@ fn read_baseline(root: &Path) -> Result<Baseline, Error> {
     read_if_present(&path)?
         .map_or(Ok(Baseline::default()), |text| Baseline::parse(&text))
         .map_err(|cause| Error::Baseline { path, cause })
-}
-
-fn skipped_by(config: &Config, root: &Path) -> Result<Skipped, ConfigError> {
-    let resolve = |path: &Written| root::resolve(&root.join(&path.text)).map_err(|cause| path.error(cause));
-    Ok(Skipped {
-        excludes: config::matcher(root, &config.exclude)?,
-        schemas: config.schemas.iter().map(resolve).collect::<Result<_, _>>()?,
-    })
 }

@@ -1,6 +1,7 @@
-//! An object or a composed resource, against the CEL rules of its schema.
+//! CEL rules: those that an XRD writes, and those that an object or a composed resource must meet.
 
-use xpvet_schema::cel::{self, Unmet};
+use xpvet_model::{Object, Xrd};
+use xpvet_schema::cel::{self, FaultKind, Unmet};
 use xpvet_schema::{Problem, Schema, Violation};
 use xpvet_syntax::spelling;
 use xpvet_syntax::yaml::Node;
@@ -8,6 +9,25 @@ use xpvet_syntax::yaml::Node;
 use crate::context::Context;
 use crate::rule::Check;
 use crate::subject::{Subject, Usage};
+
+pub(super) fn audit(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
+    if !cx.file.text.contains("x-kubernetes-validations") {
+        return;
+    }
+    // A claim has other injected fields than its composite, and the rules must suit both.
+    let versions = xrd.definitions().flat_map(|definition| &definition.versions);
+    for schema in versions.filter_map(|version| version.schema.get()) {
+        for fault in cel::audit(schema) {
+            let is_at_root = schema.rules.iter().any(|rule| rule.written.range.contains(fault.node.range));
+            let is_dropped = is_at_root && cx.view.releases().all_before(2, 2);
+            // An overlay may well add the field or the limit.
+            let is_open = fault.flaw.kind != FaultKind::Invalid && cx.view.is_partial(cx.file, object);
+            if !is_dropped && !is_open {
+                run!(cx, Fault(&fault));
+            }
+        }
+    }
+}
 
 pub(super) fn check(cx: &mut Context<'_>, subject: &Subject<'_>, schema: &Schema, violations: &[Violation<'_>]) {
     // Neither a function's input nor what a template writes to the composite's `status` is created as it stands.

@@ -58,6 +58,7 @@ pub fn check_file<'a>(view: &'a View<'a>) -> FileReport {
         }
         if let Role::Xrd(xrd) = &object.role {
             run!(cx, Xrd(object, xrd));
+            cel::audit(&mut cx, object, xrd);
         }
         if let Some(pipeline) = view.pipeline(object) {
             pipelines::check(&mut cx, &pipeline);

@@ -1,19 +1,12 @@
 //! function-kcl. The program is not evaluated, but an object whose `apiVersion` and `kind` are spelt out shows a kind
 //! that the step may compose.
 
-use std::sync::LazyLock;
+use std::cell::LazyCell;
 
-use regex::{Match, Regex};
 use xpvet_syntax::Range;
 use xpvet_syntax::yaml::{Entry, Node, ScalarMap, Value};
 
 use crate::{Composed, Engine, SourceFile, TypeRef, View};
-
-/// Comments, strings, dotted names, comparisons, line ends and single characters.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let strings = r#"(?s:""".*?"""|'''.*?''')|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"#;
-    Regex::new(&format!(r"#.*|{strings}|[A-Za-z0-9_$.]+|[=!<>]=|[^ \t\r]")).expect("the pattern is valid")
-});
 
 /// An object inside a block with one of these keys is part of another: a wrapped manifest, or a reference.
 const KEYS_OF_A_HOLDER: [&str; 6] = ["apiVersion", "kind", "spec", "forProvider", "manifest", "requirements"];
@@ -47,10 +40,10 @@ pub(crate) fn resources<'p>(view: &View<'p>, input: &Node, composite: Option<&Ty
 }
 
 fn objects(file: &SourceFile, program: &Node) -> Vec<Node> {
-    let map = ScalarMap::new(program, &file.text);
-    let entry = |key: &str, string: Match<'_>| {
-        let range = map.to_file(Range::new(string.start() + 1, string.end() - 1));
-        Entry { key: key.into(), node: Node::new(Value::Str(unquoted(string.as_str()).into()), range) }
+    let map = LazyCell::new(|| ScalarMap::new(program, &file.text));
+    let entry = |key: &str, string: Token<'_>| {
+        let range = map.to_file(Range::new(string.start + 1, string.start + string.text.len() - 1));
+        Entry { key: key.into(), node: Node::new(Value::Str(unquoted(string.text).into()), range) }
     };
     let object = |(api_version, kind)| {
         let entries = [entry("apiVersion", api_version), entry("kind", kind)];
@@ -65,7 +58,7 @@ struct Block<'t> {
     /// Whether these are the arguments of a call, which may do anything with an object.
     is_call: bool,
     /// The first name of each key, with its value if that is a string and nothing more.
-    entries: Vec<(&'t str, Option<Match<'t>>)>,
+    entries: Vec<(&'t str, Option<Token<'t>>)>,
     /// How many types had been found when it opened.
     found_before: usize,
 }
@@ -76,16 +69,16 @@ impl<'t> Block<'t> {
     }
 
     /// A key that is set twice is set under conditions.
-    fn literal(&self, wanted: &str) -> Option<Match<'t>> {
+    fn literal(&self, wanted: &str) -> Option<Token<'t>> {
         let mut values = self.entries.iter().filter(|(key, _)| *key == wanted).map(|(_, value)| *value);
         values.next().filter(|_| values.next().is_none())?
     }
 }
 
 /// The `apiVersion` and `kind` of each outermost object, with their quotes.
-fn literal_types(program: &str) -> Vec<(Match<'_>, Match<'_>)> {
-    let tokens: Vec<Match<'_>> = TOKEN.find_iter(program).filter(|token| !token.as_str().starts_with('#')).collect();
-    let text = |at: usize| tokens.get(at).map_or("", Match::as_str);
+fn literal_types(program: &str) -> Vec<(Token<'_>, Token<'_>)> {
+    let tokens: Vec<Token<'_>> = tokens(program).collect();
+    let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
     let (mut found, mut open) = (Vec::new(), Vec::<Block<'_>>::new());
     for at in 0..tokens.len() {
         let previous = text(at.wrapping_sub(1));
@@ -114,6 +107,49 @@ fn literal_types(program: &str) -> Vec<(Match<'_>, Match<'_>)> {
         }
     }
     found
+}
+
+#[derive(Clone, Copy)]
+struct Token<'t> {
+    start: usize,
+    text: &'t str,
+}
+
+/// Strings, dotted names, comparisons, line ends and single characters, without comments.
+fn tokens(program: &str) -> impl Iterator<Item = Token<'_>> {
+    let mut rest = program;
+    let all = std::iter::from_fn(move || {
+        rest = rest.trim_start_matches([' ', '\t', '\r']);
+        let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.');
+        let length = match rest.as_bytes() {
+            [] => return None,
+            [b'#', ..] => rest.find('\n').unwrap_or(rest.len()),
+            [b'"' | b'\'', ..] => string_length(rest),
+            [b'=' | b'!' | b'<' | b'>', b'=', ..] => 2,
+            bytes => bytes.iter().copied().take_while(is_in_name).count().max(rest.ceil_char_boundary(1)),
+        };
+        let token = Token { start: program.len() - rest.len(), text: &rest[..length] };
+        rest = &rest[length..];
+        Some(token)
+    });
+    all.filter(|token| !token.text.starts_with('#'))
+}
+
+/// A string that is not closed ends with its line or, in triple quotes, with the program.
+fn string_length(text: &str) -> usize {
+    if let Some(quotes) = ["\"\"\"", "'''"].into_iter().find(|quotes| text.starts_with(quotes)) {
+        return text[3..].find(quotes).map_or(text.len(), |at| at + 6);
+    }
+    let mut bytes = text.bytes().enumerate().skip(1);
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'\n' => return at,
+            _ if byte == text.as_bytes()[0] => return at + 1,
+            _ => {}
+        }
+    }
+    text.len()
 }
 
 fn is_plain_string(token: &str) -> bool {

@@ -59,7 +59,7 @@ impl Function {
     }
 
     /// The package behind `functionRef` decides what runs. Where that is unknown, the input and the name are hints.
-    pub(crate) fn identify(view: &View<'_>, step: &Step) -> (Self, Pin) {
+    pub fn identify(view: &View<'_>, step: &Step) -> (Self, Pin) {
         let name = step.function_ref().and_then(|name| name.as_str()).unwrap_or_default();
         let declared = view.functions_named(name);
         let mut known =

@@ -5,7 +5,7 @@ use xpvet_packages::{Major, catalog, catalog::PackageId};
 use xpvet_syntax::yaml::Node;
 
 use super::packages;
-use crate::{Mode, Object, PackageKind, Role, SourceFile, TypeRef, test_suite};
+use crate::{FilePath, Mode, Object, PackageKind, Role, SourceFile, TypeRef, test_suite};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
@@ -59,7 +59,7 @@ pub enum Key {
     /// A kustomization that builds on this file or folder.
     Includes(SmolStr),
     /// A kustomization or a test suite that uses this file as a patch, or as some other fragment.
-    PatchFile(SmolStr),
+    PatchFile(FilePath),
 }
 
 /// A file's keys, each with the position of the object that has it.
@@ -106,7 +106,7 @@ fn role_keys(object: &Object) -> Vec<Key> {
         }
         Role::Kustomization(kustomization) => {
             let includes = kustomization.includes.iter().map(|path| Key::Includes(path.into()));
-            includes.chain(kustomization.patch_files.iter().map(|path| Key::PatchFile(path.into()))).collect()
+            includes.chain(kustomization.patch_files.iter().map(|path| Key::PatchFile(path.as_str().into()))).collect()
         }
         Role::Operation(_) | Role::Package(_) | Role::Install(_) => Vec::new(),
         Role::Other => object.type_ref.iter().map(|ty| Key::Instance(ty.group.clone(), ty.kind.clone())).collect(),

@@ -57,8 +57,11 @@ impl Index {
         if folder.is_empty() || list.is_empty() {
             return list;
         }
-        let prefix = format!("{folder}/");
-        let list = &list[list.partition_point(|posting| *posting.file.path < *prefix)..];
+        let is_before = |path: &[u8]| {
+            let (head, tail) = path.split_at(folder.len().min(path.len()));
+            (head, tail.first()) < (folder.as_bytes(), Some(&b'/'))
+        };
+        let list = &list[list.partition_point(|posting| is_before(posting.file.path.as_bytes()))..];
         &list[..list.partition_point(|posting| paths::is_inside(&posting.file.path, folder))]
     }
 }

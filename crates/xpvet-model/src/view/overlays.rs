@@ -7,7 +7,7 @@ use crate::{Found, Key, Kustomization, Object, SourceFile, View, paths};
 impl<'p> View<'p> {
     /// Whether a kustomization or a test uses the file as a patch. Nothing is missing from a patch, and it defines nothing.
     pub fn is_patch(&self, file: &SourceFile) -> bool {
-        self.exists(&Key::PatchFile(file.path.as_ref().into()), "")
+        self.exists(&Key::PatchFile(file.path.clone()), "")
     }
 
     /// The kustomizations that include the file, directly or through others.

@@ -34,8 +34,8 @@ fn mend_root(group: &str) -> Option<String> {
     let all = entries().iter().flat_map(|entry| &entry.groups);
     let roots = all.flat_map(|groups| std::iter::once(&groups.root).chain(&groups.twin));
     let service = group.split('.').next()?;
-    let candidates: Vec<String> = roots.flat_map(|root| [root.clone(), format!("{service}.{root}")]).collect();
-    let is_real = |candidate: &&str| known(candidate).is_some();
+    let candidates: Vec<String> = roots.flat_map(|root| [root.clone(), [service, root].join(".")]).collect();
+    let is_real = |candidate: &&str| spelling::typo_of(group, [*candidate]).is_some() && known(candidate).is_some();
     spelling::typo_of(group, candidates.iter().map(String::as_str).filter(is_real)).map(str::to_owned)
 }
 

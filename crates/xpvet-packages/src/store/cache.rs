@@ -13,7 +13,7 @@ use xpvet_schema::Schema;
 use super::pack::{self, Span};
 
 /// The number goes up when the stored form of anything changes, or what is read from a CRD.
-const FOLDER: &str = "schemas-v3";
+const FOLDER: &str = "schemas-v4";
 const MAX_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 const MAX_BYTES: u64 = 1 << 30;
 

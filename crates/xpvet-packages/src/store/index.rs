@@ -11,6 +11,7 @@ use xpvet_syntax::yaml::{self, Node, SyntaxError};
 
 use super::origin::Meta;
 use super::pack::{Span, Writer, encode};
+use super::packed::Packed;
 use crate::catalog;
 
 /// The root of a stream's pack.
@@ -100,7 +101,7 @@ fn encode_kind(Definition { kind, plural, scope, versions, .. }: Definition) -> 
     let versions = versions.into_iter().map(|version| KindVersion {
         name: version.name,
         served: version.served,
-        schema: version.schema.get().map(encode),
+        schema: version.schema.get().map(|schema| encode(&Packed::new(schema))),
     });
     Kind { name: kind, plural, scope, versions: versions.collect() }
 }

@@ -5,6 +5,7 @@ mod files;
 mod index;
 mod origin;
 pub(crate) mod pack;
+mod packed;
 mod source;
 mod xpkg;
 

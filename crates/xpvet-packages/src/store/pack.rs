@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 /// Room for the longest encoding of a span.
 const HEADER: usize = 32;
+/// A damaged span may claim any length.
+const MAX_RESERVED: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Span {
@@ -48,7 +50,7 @@ pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
 /// `None` if the pack is damaged there.
 pub(super) fn read<T: DeserializeOwned>(mut pack: impl Read + Seek, span: Span) -> Option<T> {
     pack.seek(SeekFrom::Start(span.offset)).ok()?;
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(span.len.min(MAX_RESERVED) as usize);
     pack.take(span.len).read_to_end(&mut bytes).ok()?;
     (checksum(&bytes) == span.checksum).then(|| postcard::from_bytes(&bytes).ok())?
 }

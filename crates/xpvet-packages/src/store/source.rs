@@ -14,6 +14,7 @@ use super::files::{Contents, Found};
 use super::index::{self, Kind, KindVersion, Summary, Table};
 use super::origin::Meta;
 use super::pack::{self, Span};
+use super::packed::Packed;
 use super::{Origin, StoreError, StoredKind};
 
 /// All that is needed of a file until one of its groups is asked for.
@@ -118,7 +119,7 @@ impl Source {
 
     fn api_version(self: &Arc<Self>, KindVersion { name, served, schema }: KindVersion<Span>) -> ApiVersion {
         let source = self.clone();
-        ApiVersion { name, served, schema: LazySchema::new(move || source.load(schema?)) }
+        ApiVersion { name, served, schema: LazySchema::new(move || source.load::<Packed>(schema?)?.unpack()) }
     }
 
     fn load<T: DeserializeOwned>(&self, span: Span) -> Option<T> {

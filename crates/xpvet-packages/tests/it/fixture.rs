@@ -41,7 +41,7 @@ impl Folder {
     }
 
     pub(crate) fn packs(&self) -> Vec<PathBuf> {
-        fs::read_dir(self.path("cache/schemas-v3")).unwrap().map(|entry| entry.unwrap().path()).collect()
+        fs::read_dir(self.path("cache/schemas-v4")).unwrap().map(|entry| entry.unwrap().path()).collect()
     }
 }
 

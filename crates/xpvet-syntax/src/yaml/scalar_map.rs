@@ -24,13 +24,19 @@ impl ScalarMap {
         if decoded == rest {
             return map;
         }
-        for (at, character) in decoded.char_indices() {
+        let mut at = 0;
+        while let Some(character) = decoded[at..].chars().next() {
             let width;
             (rest, width) = locate(character, rest, node.style);
             let start = limit.end() - rest.len();
             record(&mut map.starts, at, start);
-            record(&mut map.ends, at + character.len_utf8(), start + width);
+            at += character.len_utf8();
+            record(&mut map.ends, at, start + width);
             rest = &rest[width..];
+            if width == character.len_utf8() {
+                let same = verbatim(&decoded[at..], rest, node.style);
+                (at, rest) = (at + same, &rest[same..]);
+            }
         }
         map
     }
@@ -60,6 +66,13 @@ fn record(pairs: &mut Vec<(usize, usize)>, decoded: usize, file: usize) {
     if pairs.last().is_none_or(|&(last_decoded, last_file)| last_file + decoded - last_decoded != file) {
         pairs.push((decoded, file));
     }
+}
+
+/// How far both texts go on alike, with no line break, quote or escape.
+fn verbatim(decoded: &str, written: &str, style: Style) -> usize {
+    let is_special = |byte: u8| byte == b'\n' || (style != Style::Block && matches!(byte, b'\'' | b'\\'));
+    let alike = decoded.bytes().zip(written.bytes()).take_while(|&(ours, theirs)| ours == theirs && !is_special(ours));
+    decoded.floor_char_boundary(alike.count())
 }
 
 /// Skips to the text that wrote `character`, and measures it. White space that nothing wrote has no width.

@@ -1,5 +1,6 @@
 //! A file as a list of documents, split the way Kubernetes splits it: by line, before parsing.
 
+use memchr::memmem;
 use serde::de::IgnoredAny;
 use smol_str::SmolStr;
 
@@ -47,7 +48,7 @@ pub fn split(text: &str) -> Vec<Range> {
     }
     let mut ranges = Vec::new();
     let mut start = first;
-    let separators = text.match_indices("\n---").map(|(at, _)| at + 1);
+    let separators = memmem::find_iter(text.as_bytes(), "\n---").map(|at| at + 1);
     for at in text[first..].starts_with("---").then_some(first).into_iter().chain(separators) {
         let line = first_line(&text[at..]);
         ranges.push(Range::new(start, at));
@@ -82,7 +83,7 @@ pub fn parse_document(text: &str, range: Range) -> Document {
         let message = "only a comment may follow `---` on its line".to_owned();
         return Document { range, root: Err(SyntaxError { range: line, message }), hazards: Vec::new() };
     }
-    let end_marker = source.match_indices("\n...").map(|(at, _)| at + 1).find(|&at| {
+    let end_marker = memmem::find_iter(source.as_bytes(), "\n...").map(|at| at + 1).find(|&at| {
         let rest = &first_line(&source[at..])[3..];
         rest.is_empty() || rest.starts_with(char::is_whitespace)
     });

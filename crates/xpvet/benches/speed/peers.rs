@@ -14,7 +14,10 @@ pub(crate) fn run(bench: &Bench, arguments: &Arguments) -> Result {
     for (number, package) in packages.iter().enumerate() {
         let mut stream = String::new();
         for crd in crds(package)? {
-            stream += &format!("---\n{}", xpvet_render::Value::from(&crd.to_json()).to_yaml());
+            stream += &format!(
+                "---\n{}",
+                xpvet_render::Value::from(&crd.to_json()).to_yaml().map_err(|_| "a CRD is too large")?
+            );
             for version in crd.items_at(&["spec", "versions"]) {
                 let schema = version.at(&["schema", "openAPIV3Schema"]).zip(names(&crd, version));
                 let (schema, (group, version, kind)) = schema.ok_or("a CRD is incomplete")?;

@@ -32,5 +32,5 @@ hosts:
   x-kubernetes-validations:
     - rule: self.all(host, host.contains('.'))",
     },
-    checks: &[Check::Xrd(|cx, object, xrd| faults::report(cx, object, xrd, FaultKind::OverBudget))],
+    checks: &[Check::Fault(|cx, fault| faults::report(cx, fault, FaultKind::OverBudget))],
 };

@@ -30,5 +30,5 @@ domain:
   x-kubernetes-validations:
     - rule: self.matches(r'\\.org$')",
     },
-    checks: &[Check::Xrd(|cx, object, xrd| faults::report(cx, object, xrd, FaultKind::Invalid))],
+    checks: &[Check::Fault(|cx, fault| faults::report(cx, fault, FaultKind::Invalid))],
 };

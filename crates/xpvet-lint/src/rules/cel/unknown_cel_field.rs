@@ -30,5 +30,5 @@ replicas:
   x-kubernetes-validations:
     - rule: self.min <= self.max",
     },
-    checks: &[Check::Xrd(|cx, object, xrd| faults::report(cx, object, xrd, FaultKind::UnknownField))],
+    checks: &[Check::Fault(|cx, fault| faults::report(cx, fault, FaultKind::UnknownField))],
 };

@@ -1,6 +1,8 @@
 use rustc_hash::FxHashSet;
-use xpvet_model::{Dependency, Key, Object, PackageKind, Role, View, paths};
+use xpvet_model::functions::Function;
+use xpvet_model::{Dependency, Key, Object, PackageKind, Role, Step, View, paths};
 use xpvet_packages::{PackageId, catalog};
+use xpvet_syntax::yaml::Style;
 
 use super::declaration::effective;
 use crate::rules::prelude::*;
@@ -61,11 +63,20 @@ fn check(cx: &mut Context<'_>, object: &Object) {
     if has_template || has_configuration || !cx.view.exists(&Key::Composition, root) {
         return;
     }
-    let mut uses = Uses::default();
-    for user in cx.view.under(&Key::NeedsPackages, root) {
-        cx.view.as_seen_from(user.file, |view| uses.add(view, user.object));
+    // The text alone shows most uses, and is far cheaper to search than a pipeline is to build.
+    let (mut uses, mut unused) = (Uses::default(), effective(cx, object));
+    let users = || cx.view.under(&Key::NeedsPackages, root);
+    users().for_each(|user| uses.add_written(user.object));
+    for user in users() {
+        unused.retain(|dependency| uses.lack(dependency));
+        if unused.is_empty() {
+            return;
+        }
+        let may_call = |dependency: &&Dependency| dependency.kind == PackageKind::Function;
+        let needs_output = !unused.iter().all(may_call);
+        cx.view.as_seen_from(user.file, |view| uses.add(view, user.object, needs_output));
     }
-    for dependency in effective(cx, object).into_iter().filter(|dependency| uses.lack(dependency)) {
+    for dependency in unused.into_iter().filter(|dependency| uses.lack(dependency)) {
         let name = dependency.name().unwrap_or_default();
         cx.info(
             dependency.source.range,
@@ -75,21 +86,27 @@ fn check(cx: &mut Context<'_>, object: &Object) {
 }
 
 impl Uses {
-    fn add<'p>(&mut self, view: &View<'p>, object: &'p Object) {
+    fn add_written(&mut self, object: &Object) {
         self.add_groups(&object.node);
-        let Some(pipeline) = view.pipeline(object) else { return };
-        self.has_unknown_output |= pipeline.is_open() || pipeline.resources.iter().any(|it| it.type_ref.is_none());
-        pipeline.resources.iter().for_each(|resource| self.add_groups(&resource.body));
-        for stage in &pipeline.stages {
-            let Some(name) = stage.step.and_then(|step| step.function_ref()) else { continue };
+        for name in object.steps().iter().filter_map(Step::function_ref) {
             self.has_unknown_call |= name.is_unknown();
-            self.functions.extend(name.as_str().into_iter().chain(stage.function.package_name()).map(str::to_owned));
+            self.functions.extend(name.as_str().map(str::to_owned));
         }
     }
 
-    /// At any depth, because one resource may wrap another.
+    fn add<'p>(&mut self, view: &View<'p>, object: &'p Object, needs_output: bool) {
+        let called = object.steps().iter().filter_map(|step| Function::identify(view, step).0.package_name());
+        self.functions.extend(called.map(str::to_owned));
+        let Some(pipeline) = needs_output.then(|| view.pipeline(object)).flatten() else { return };
+        self.has_unknown_output |= pipeline.is_open() || pipeline.resources.iter().any(|it| it.type_ref.is_none());
+        pipeline.resources.iter().for_each(|resource| self.add_groups(&resource.body));
+    }
+
+    /// At any depth, because one resource may wrap another, and also on the lines of a template.
     fn add_groups(&mut self, node: &Node) {
-        if let Some((group, _)) = node.str_at(&["apiVersion"]).and_then(|api_version| api_version.split_once('/')) {
+        let printed = node.as_text().filter(|_| node.style == Style::Block).into_iter().flat_map(str::lines);
+        let printed = printed.filter_map(|line| line.trim_start().strip_prefix("apiVersion: "));
+        for (group, _) in printed.chain(node.str_at(&["apiVersion"])).filter_map(|it| it.split_once('/')) {
             self.providers.extend(catalog::providers_of(group));
         }
         node.children().for_each(|child| self.add_groups(child));

@@ -59,11 +59,11 @@ fn check(cx: &mut Context<'_>, type_ref: &TypeRef, composed: Option<&Composed<'_
     let plural = lookup.kinds.first().map(|kind| kind.definition.plural.as_str()).filter(|plural| !plural.is_empty());
     let name = format!("{}.{group}", plural.unwrap_or("*"));
     let may_activate = |pattern: &Node| pattern.as_str().is_none_or(|pattern| may_match(pattern, &name));
-    let is_active = view.all(&key).any(|policy| {
-        view.is_partial(policy.file, policy.object)
-            || policy.object.node.items_at(&["spec", "activate"]).iter().any(may_activate)
-    });
-    if let Some(nearest) = view.nearest(&key).first().filter(|_| !is_active) {
+    let mut patterns = view.all(&key).flat_map(|policy| policy.object.node.items_at(&["spec", "activate"]));
+    if patterns.any(may_activate) || view.all(&key).any(|policy| view.is_partial(policy.file, policy.object)) {
+        return;
+    }
+    if let Some(nearest) = view.nearest(&key).first() {
         let place = nearest.object.node.at(&["spec", "activate"]).map(|list| nearest.file.span(list.head));
         let message = format!("no activation policy here matches `{name}`, so `{kind}` exists only if another does");
         cx.info(type_ref.kind_node.range, message)
@@ -74,12 +74,14 @@ fn check(cx: &mut Context<'_>, type_ref: &TypeRef, composed: Option<&Composed<'_
 
 /// `name` starts with `*` if the plural is not known.
 fn may_match(pattern: &str, name: &str) -> bool {
-    let ending = pattern.rsplit(['*', '?', ']', '\\']).next().unwrap_or_default();
+    let last_special = pattern.bytes().rposition(|byte| matches!(byte, b'*' | b'?' | b']' | b'\\'));
+    let ending = &pattern[last_special.map_or(0, |at| at + 1)..];
     let is_literal = ending.len() == pattern.len();
     match name.strip_prefix('*') {
         Some(group) if is_literal => pattern.strip_suffix(group).is_some_and(|plural| !plural.contains('.')),
         Some(group) => ending.ends_with(group) || group.ends_with(ending),
         None if is_literal => pattern == name,
+        None if pattern.strip_suffix(ending) == Some("*") => name.ends_with(ending),
         None => name.ends_with(ending) && Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(name)),
     }
 }

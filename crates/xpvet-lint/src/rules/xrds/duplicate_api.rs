@@ -40,10 +40,10 @@ fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
         // With the same plural it is a copy, which has or should have the same name.
         let is_copy =
             other.name() == xrd.name() || other.composite.as_ref().is_none_or(|it| it.plural == composite.plural);
-        let Some((ours, theirs)) = clash(xrd, other).filter(|_| !is_copy && installed::together(view, object, found))
-        else {
+        let Some((ours, theirs)) = (!is_copy).then(|| clash(xrd, other)).flatten() else { continue };
+        if !installed::together(view, object, found) {
             continue;
-        };
+        }
         let (name, owner) = (wording::value(ours), other.name().unwrap_or("another XRD"));
         let severity = if root.is_some() { Severity::Error } else { Severity::Warning };
         let message = format!("`{owner}` defines {name} too, so whichever XRD is installed second never gets its CRD");

@@ -104,9 +104,10 @@ impl Search<'_> {
             let names_kind = self.xrd.definitions().any(|defined| input.slice(&file.text).contains(&*defined.kind));
             if let Some(script) = &stage.script {
                 self.in_script(script, is_own);
-            } else if stage.is_opaque() && (is_own || names_kind) && !self.mentions(file, input, Reason::Code) && is_own
-            {
-                self.left.insert((Reason::UnseenFunction, file.span(step.node.head)));
+            } else if stage.is_opaque() && (is_own || names_kind) {
+                let is_mentioned = self.mentions(file, input, Reason::Code);
+                self.left
+                    .extend((is_own && !is_mentioned).then(|| (Reason::UnseenFunction, file.span(step.node.head))));
             }
         }
     }

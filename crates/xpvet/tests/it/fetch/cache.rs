@@ -32,7 +32,7 @@ fn a_damaged_index_is_rebuilt_offline() {
         let rig = Rig::new();
         rig.fetch("");
         rig.registry.requests();
-        spoil(&rig.cached("schemas-v3"), damage);
+        spoil(&rig.cached("schemas-v4"), damage);
         rig.assert_judged_by("v1.0.0");
         assert!(rig.registry.requests().is_empty());
     }
@@ -46,7 +46,7 @@ fn a_damaged_download_is_not_used_and_the_next_fetch_replaces_it() {
         let mut files = rig.cached("packages-v1");
         files.retain(|path| path.extension().unwrap() == ending);
         spoil(&files, damage);
-        fs::remove_dir_all(rig.project.cache().join("schemas-v3")).unwrap();
+        fs::remove_dir_all(rig.project.cache().join("schemas-v4")).unwrap();
         assert_eq!(rig.judge(), None);
         rig.fetch("");
         rig.assert_judged_by("v1.0.0");
