@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use xpvet_model::{FilePath, Project};
+use xpvet_syntax::Range;
 use xpvet_syntax::edit::{self, Edit};
-use xpvet_syntax::{Range, yaml};
+use xpvet_syntax::yaml::{self, Hazard};
 
 use crate::{FileEdit, Finding, Fix};
 
@@ -54,7 +55,7 @@ pub fn converge(project: &mut Project, include_unsafe: bool, find: impl Fn(&Proj
     let mut repair = Repair::default();
     for _ in 0..MAX_ROUNDS {
         let findings = find(project);
-        let fixes = harmless(project, select(&findings, include_unsafe));
+        let fixes = harmless(project, &select(&findings, include_unsafe));
         let mut has_changed = false;
         for (path, text) in rewrite(project, &fixes) {
             let Some(old) = project.file(&path).filter(|old| old.text != text) else { continue };
@@ -71,18 +72,26 @@ pub fn converge(project: &mut Project, include_unsafe: bool, find: impl Fn(&Proj
     repair
 }
 
-/// Leaves out fixes that would add a syntax error, alone or together.
-fn harmless<'f>(project: &Project, mut fixes: Vec<&'f Fix>) -> Vec<&'f Fix> {
-    let errors = |text: &str| yaml::parse(text).iter().filter(|document| document.root.is_err()).count();
+/// Leaves out fixes that would add a syntax error or a second key of one name, alone or together.
+fn harmless<'f>(project: &Project, fixes: &[&'f Fix]) -> Vec<&'f Fix> {
+    let faults = |document: &yaml::Document| {
+        let doubled = document.hazards.iter().filter(|hazard| matches!(hazard, Hazard::DuplicateKey { .. }));
+        usize::from(document.root.is_err()) + doubled.count()
+    };
+    let errors = |text: &str| yaml::parse(text).iter().map(faults).sum::<usize>();
     let is_harmless = |fixes: &[&Fix]| {
         let texts = rewrite(project, fixes);
         texts.iter().all(|(path, new)| project.file(path).is_some_and(|old| errors(new) <= errors(&old.text)))
     };
-    if !is_harmless(&fixes) {
-        fixes.retain(|&fix| is_harmless(&[fix]));
-        if !is_harmless(&fixes) {
-            fixes.truncate(1);
+    // Halving finds the few bad ones without parsing a file once for each fix.
+    let (mut kept, mut pending) = (Vec::new(), vec![fixes]);
+    while let Some(batch) = pending.pop() {
+        if is_harmless(&[&kept[..], batch].concat()) {
+            kept.extend(batch);
+        } else if batch.len() > 1 {
+            let (first, second) = batch.split_at(batch.len() / 2);
+            pending.extend([second, first]);
         }
     }
-    fixes
+    kept
 }

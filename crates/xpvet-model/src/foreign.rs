@@ -4,7 +4,8 @@ use std::fmt;
 
 use xpvet_syntax::Range;
 
-use crate::{Object, paths};
+use crate::functions::go_templating::NAME_ANNOTATION;
+use crate::{Object, Role, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -61,6 +62,40 @@ pub(crate) fn by_actions(text: &str, document: Range) -> Option<Tool> {
 pub(crate) fn by_package_name(objects: &[Object]) -> Option<Tool> {
     let mut names = objects.iter().filter(|object| object.as_package().is_some()).filter_map(Object::name);
     names.any(|name| name.starts_with('<') && name.ends_with('>')).then_some(Tool::Other)
+}
+
+/// A template that has no action outside quotes is valid YAML too. The function takes this annotation off again.
+pub(crate) fn by_resource_name(objects: &[Object]) -> Option<Tool> {
+    let is_printed = |object: &Object| {
+        object.node.at(&["metadata", "annotations", NAME_ANNOTATION]).is_some() && object.observed_name().is_none()
+    };
+    let is_plain = |object: &Object| matches!(object.role, Role::Other);
+    (objects.iter().any(is_printed) && objects.iter().all(is_plain)).then_some(Tool::Other)
+}
+
+/// The lines that install a provider through Crossplane's CLI.
+pub(crate) fn install_commands(text: &str) -> impl Iterator<Item = &str> {
+    const COMMAND: &str = "install provider ";
+    text.contains(COMMAND).then(|| text.lines()).into_iter().flatten().filter(|line| line.contains(COMMAND))
+}
+
+/// Whether a file that is neither a manifest nor a template by its name may still have something to say.
+pub fn may_be_telling(path: &str) -> bool {
+    let name = paths::file_name(path);
+    may_be_template(path) || name.starts_with("README") || name == "Makefile" || name.ends_with(".sh")
+}
+
+/// function-go-templating reads every file of its folder, whatever its name.
+fn may_be_template(path: &str) -> bool {
+    paths::file_name(path).starts_with("_helpers") || paths::folder(path).split('/').any(|name| name == "templates")
+}
+
+/// What matters of such a file: all of it if it is a template, else only the commands that install providers.
+pub fn telling_part(path: &str, text: String) -> Option<String> {
+    if may_be_template(path) && ["{{", "apiVersion:"].iter().any(|sign| text.contains(sign)) && !path.ends_with(".md") {
+        return Some(text);
+    }
+    Some(install_commands(&text).collect::<Vec<_>>().join("\n")).filter(|commands| !commands.is_empty())
 }
 
 fn is_unquoted(line: &str, marker: &str) -> bool {

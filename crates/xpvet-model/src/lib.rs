@@ -27,7 +27,7 @@ mod xrd;
 pub use composed::{Composed, Engine};
 pub use composition::{Composition, Mode, Step};
 pub use dependency::{Dependency, Form, PackageKind};
-pub use foreign::Tool;
+pub use foreign::{Tool, may_be_telling, telling_part};
 pub use index::{Change, Key, Reads};
 pub use kind::{Fit, Kind, Lookup, Source};
 pub use kustomization::Kustomization;

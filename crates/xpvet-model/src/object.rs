@@ -23,9 +23,18 @@ impl TypeRef {
     pub fn read(node: &Node) -> Option<Self> {
         let (api_version_node, kind_node) = (node.get("apiVersion")?.clone(), node.get("kind")?.clone());
         let api_version = api_version_node.as_str()?;
-        let (group, version) = api_version.rsplit_once('/').unwrap_or(("", api_version));
+        let (group, version) = Self::split(api_version);
         let (group, version, kind) = (group.into(), version.into(), kind_node.as_str()?.into());
         Some(Self { group, version, kind, api_version_node, kind_node })
+    }
+
+    /// The group and the version. No version has a dot, so such a word alone is a group that lacks one.
+    pub fn split(api_version: &str) -> (&str, &str) {
+        api_version.rsplit_once('/').unwrap_or(if api_version.contains('.') {
+            (api_version, "")
+        } else {
+            ("", api_version)
+        })
     }
 
     pub fn api_version(&self) -> &str {

@@ -42,7 +42,7 @@ pub fn is_manifest(path: &str) -> bool {
 }
 
 pub fn is_template(path: &str) -> bool {
-    [".gotmpl", ".tmpl", ".tpl"].iter().any(|ending| path.ends_with(ending))
+    [".gotmpl", ".gotpl", ".tmpl", ".tpl"].iter().any(|ending| path.ends_with(ending))
 }
 
 /// Whether the folder is one of tests, or lies in one.

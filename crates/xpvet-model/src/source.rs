@@ -49,7 +49,8 @@ impl SourceFile {
         file.template_of = foreign::by_name_or_marker(&file.path, &file.text, in_chart);
         if file.template_of.is_none() {
             file.read_documents();
-            file.template_of = file.template_of.or_else(|| foreign::by_package_name(&file.objects));
+            let by_objects = || foreign::by_package_name(&file.objects).or(foreign::by_resource_name(&file.objects));
+            file.template_of = file.template_of.or_else(by_objects);
         }
         if file.template_of.is_some() {
             file.objects.clear();
@@ -93,7 +94,7 @@ impl SourceFile {
 
     /// Whether a Composition may load this file as a template.
     pub fn may_be_loaded(&self) -> bool {
-        self.template_of.is_some() || paths::is_template(&self.path)
+        self.template_of.is_some() || !paths::is_manifest(&self.path)
     }
 
     pub fn may_load(&self) -> bool {

@@ -130,6 +130,13 @@ impl Composite {
         self.value.set_metadata("namespace", if is_namespaced { &namespace } else { "" });
         self.value.set_metadata("creationTimestamp", crossplane::conditions::FIXED_TIME);
         self.value.put(&["metadata", "generation"], crate::Data::Int(1));
+        // Crossplane picks a revision before it runs the pipeline.
+        let is_legacy = self.xrd.as_ref().is_some_and(|xrd| xrd.scope == XrdScope::Legacy);
+        let holder: &[&str] = if is_legacy { &["spec"] } else { &["spec", "crossplane"] };
+        let revision = [holder, &["compositionRevisionRef", "name"]].concat();
+        if self.value.at(&revision).is_none() {
+            self.value.put(&revision, Value::unless_empty("revision-0000000"));
+        }
     }
 
     pub(crate) fn span(&self, key: &str) -> Option<xpvet_model::Span> {

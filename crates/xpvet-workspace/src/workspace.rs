@@ -7,7 +7,7 @@ use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
 use xpvet_lint::config::{self, Written};
 use xpvet_lint::{Baseline, Config};
-use xpvet_model::{FilePath, Project, Releases, paths};
+use xpvet_model::{FilePath, Project, Releases, may_be_telling, paths, telling_part};
 use xpvet_packages::{Lock, SchemaStore};
 
 use crate::read::read_if_present;
@@ -163,7 +163,10 @@ impl Workspace {
         {
             return Some(read_file(path));
         }
-        (paths::file_name(paths::folder(paths::folder(name))) == "functions").then(|| Ok(String::new()))
+        if paths::file_name(paths::folder(paths::folder(name))) == "functions" {
+            return Some(Ok(String::new()));
+        }
+        telling_part(name, may_be_telling(name).then(|| read_file(path))?.ok()?).map(Ok)
     }
 }
 

@@ -1,22 +1,33 @@
 //! Objects and composed resources, against their kinds.
 
-use xpvet_model::{Composed, Fit, Layout, Lookup, Mode, Object, Role, Source, TypeRef};
+use xpvet_model::{
+    Composed, Declared, Engine, Fit, Found, Layout, Lookup, Mode, Object, PackageKind, Role, Source, TypeRef, paths,
+};
 use xpvet_packages::{Major, catalog};
 use xpvet_schema::{Problem, Schema, validate};
+use xpvet_syntax::yaml::{Entry, Node, Value};
 
+use crate::Severity;
 use crate::context::Context;
 use crate::rule::Check;
 use crate::subject::{Subject, Usage};
 
 pub(super) fn check(cx: &mut Context<'_>, object: &Object) {
     run!(cx, Object(object));
+    note_unfetched(cx, object);
     let Some(type_ref) = &object.type_ref else { return };
     if object.as_package().is_some_and(|package| !matches!(package.layout, Layout::Meta(_))) {
         return;
     }
-    let is_partial = cx.view.is_partial(cx.file, object);
-    let subject = Subject { node: &object.node, kind: None, usage: usage(cx, object), is_partial };
+    let usage = usage(cx, object);
+    // What was rendered for a first reconcile lacks the fields that wait for another resource.
+    let is_partial = cx.view.is_partial(cx.file, object) || matches!(usage, Usage::Composed(_));
+    let subject = Subject { node: &object.node, kind: None, usage, is_partial };
+    let first = cx.findings.len();
     run!(cx, TypeRef(type_ref, None));
+    if matches!(usage, Usage::Observed) {
+        cx.findings[first..].iter_mut().for_each(|finding| finding.severity = finding.severity.min(Severity::Warning));
+    }
     let lookup = cx.view.lookup(type_ref);
     // Crossplane 2 stops at `resources`, and so would hide every mistake inside them.
     let is_native = object.as_composition().is_some_and(|composition| composition.mode == Mode::Native);
@@ -39,8 +50,33 @@ fn usage(cx: &Context<'_>, object: &Object) -> Usage<'static> {
     match object.role {
         Role::Package(_) => Usage::Packaged,
         Role::Xrd(_) | Role::Composition(_) | Role::Operation(_) if cx.view.package_root().is_some() => Usage::Packaged,
+        _ if is_render_output(cx, &object.node) => Usage::Composed(Engine::Function),
         _ if object.observed_name().is_some() => Usage::Observed,
         _ => Usage::Applied,
+    }
+}
+
+/// `crossplane render | xpvet check -` gives resources that are about to be applied. A live one has a uid.
+fn is_render_output(cx: &Context<'_>, node: &Node) -> bool {
+    *cx.file.path == *paths::STREAM
+        && node.at(&["metadata", "annotations", "crossplane.io/composition-resource-name"]).is_some()
+        && node.at(&["metadata", "uid"]).is_none()
+}
+
+/// What a rendered field holds while the value that it reads has not arrived.
+pub(super) fn is_awaited(node: &Node) -> bool {
+    let is_blank = |text: &str| text.is_empty() || ["<no value>", "<nil>"].iter().any(|it| text.contains(it));
+    node.is_null() || node.as_text().is_some_and(is_blank)
+}
+
+/// The kinds of a provider that the catalog lacks are not even recognised until it is fetched.
+fn note_unfetched(cx: &mut Context<'_>, object: &Object) {
+    for Declared { dependency, .. } in (Found { file: cx.file, object }).declared() {
+        let is_at_hand = |name: &&str| cx.view.project.schemas.packages().any(|origin| origin.name == *name);
+        let is_unknown = dependency.kind == PackageKind::Provider && dependency.ids.is_empty();
+        if let Some(name) = dependency.name().filter(|name| is_unknown && !is_at_hand(name)) {
+            cx.unchecked("kinds of a provider that is not at hand", name, "run `xpvet fetch`");
+        }
     }
 }
 
@@ -77,7 +113,9 @@ pub(super) fn check_schema(cx: &mut Context<'_>, subject: &Subject<'_>, schema: 
     super::cel::check(cx, subject, schema, &violations);
     for violation in violations {
         // A write drops `status` once it is decoded, so only its field names are ever judged.
-        let is_judged = !violation.path.starts_with(&["status"]) && !matches!(subject.usage, Usage::Observed);
+        let is_pending = is_render_output(cx, subject.node) && is_awaited(violation.node);
+        let is_judged =
+            !(violation.path.starts_with(&["status"]) || matches!(subject.usage, Usage::Observed) || is_pending);
         // The input's schema has no `PatchSet` patch in a set, and `unknown-patch-set` says so once.
         let is_nested_set = violation.path.starts_with(&["patchSets"])
             && violation.parent.is_some_and(|patch| patch.str_at(&["type"]) == Some("PatchSet"));
@@ -85,4 +123,19 @@ pub(super) fn check_schema(cx: &mut Context<'_>, subject: &Subject<'_>, schema: 
             run!(cx, Violation(subject, &violation));
         }
     }
+}
+
+/// What a function writes to the composite's `status`, where only field names and types can stop the write.
+pub(super) fn check_status(cx: &mut Context<'_>, composite: &Lookup, status: &Node) {
+    let entry = Entry { key: "status".into(), node: status.clone() };
+    let node = Node { is_open: true, ..Node::new(Value::Map([entry].into()), status.range) };
+    cx.under(composite, |cx, kind, schema| {
+        let usage = Usage::Composed(Engine::Function);
+        let subject = Subject { node: &node, kind: Some(kind), usage, is_partial: true };
+        for violation in validate(&node, schema) {
+            if matches!(violation.problem, Problem::UnknownField(_) | Problem::WrongType(_)) {
+                run!(cx, Violation(&subject, &violation));
+            }
+        }
+    });
 }

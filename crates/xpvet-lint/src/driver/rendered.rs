@@ -22,15 +22,23 @@ pub(crate) fn check_rendered(project: &Project, rendered: &Rendered<'_>) -> File
         |resource: &Resource| SourceFile::parse_plain(PRINTED.into(), resource.value.to_yaml().unwrap_or_default());
     let files: Vec<SourceFile> = rendered.resources.iter().map(printed).collect();
     let view = project.view(composition.file);
+    let written = Resource { name: "".into(), value: rendered.composite.clone(), is_provisional: true };
+    let (composite, fallback) = (printed(&written), composition.file.span(composition.object.node.head));
     let mut cx = Context::new(&view);
     let mut findings = Vec::new();
+    // Native mode prunes the status, which the rules for patches say.
+    for object in composite.objects.iter().filter(|_| !is_native) {
+        let Some((type_ref, status)) = object.type_ref.as_ref().zip(object.node.get("status")) else { continue };
+        cx.file = &composite;
+        objects::check_status(&mut cx, &view.lookup(type_ref), status);
+        findings.extend(cx.findings.drain(..).filter_map(|it| relocate(it, &object.node, &written, &fallback)));
+    }
     for (resource, file) in rendered.resources.iter().zip(&files) {
         let Some(body) = file.objects.first().map(|object| object.node.clone()) else { continue };
         cx.file = file;
         let composed =
             Composed { file, engine, name: None, type_ref: TypeRef::read(&body), body, may_be_completed: false };
         objects::check_composed(&mut cx, &composed, resource.is_provisional);
-        let fallback = composition.file.span(composition.object.node.head);
         let moved = cx.findings.drain(..).filter_map(|finding| relocate(finding, &composed.body, resource, &fallback));
         findings.extend(moved);
     }
@@ -44,13 +52,9 @@ fn relocate(mut finding: Finding, body: &Node, resource: &Resource, fallback: &S
     if is_about_packages || &*finding.span.file != PRINTED {
         return None;
     }
-    let (node, value, origin) = trace(body, &resource.value, finding.span.range);
+    let (node, origin) = trace(body, &resource.value, finding.span.range);
     let is_key = node.head == finding.span.range;
-    let is_awaited = value.is_null()
-        || value
-            .as_str()
-            .is_some_and(|text| text.is_empty() || ["<no value>", "<nil>"].iter().any(|it| text.contains(it)));
-    if resource.is_provisional && is_awaited && finding.rule.name != "unknown-field" {
+    if resource.is_provisional && objects::is_awaited(node) && finding.rule.name != "unknown-field" {
         return None;
     }
     finding.span =
@@ -60,8 +64,8 @@ fn relocate(mut finding: Finding, body: &Node, resource: &Resource, fallback: &S
     Some(finding)
 }
 
-/// The narrowest printed node at a range, the value that it shows, and the last origin on the way there.
-fn trace<'a>(mut node: &'a Node, mut value: &'a Value, range: Range) -> (&'a Node, &'a Value, Option<&'a Origin>) {
+/// The narrowest printed node at a range, and the last origin on the way there.
+fn trace<'a>(mut node: &'a Node, mut value: &'a Value, range: Range) -> (&'a Node, Option<&'a Origin>) {
     let mut origin = value.origin.as_ref();
     // A mapping with no key of its own is pointed at by its first key, which then stands for that field instead.
     while node.head != range || node.entries().first().is_some_and(|first| first.node.head == range) {
@@ -71,5 +75,5 @@ fn trace<'a>(mut node: &'a Node, mut value: &'a Value, range: Range) -> (&'a Nod
         (node, value) = child;
         origin = value.origin.as_ref().or(origin);
     }
-    (node, value, origin)
+    (node, origin)
 }

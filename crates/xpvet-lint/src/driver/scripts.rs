@@ -1,10 +1,9 @@
 //! Go templates. The resources that they print are checked with all the others.
 
-use xpvet_model::functions::go_templating::Script;
-use xpvet_model::{Engine, Pipeline, Stage};
-use xpvet_schema::{Problem, validate};
-use xpvet_syntax::yaml::{Entry, Node, Value};
+use xpvet_model::functions::go_templating::{Purpose, Script};
+use xpvet_model::{Engine, Pipeline, Stage, TypeRef};
 
+use super::objects;
 use crate::Finding;
 use crate::context::Context;
 use crate::rule::Check;
@@ -17,18 +16,18 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>, stage: &S
     }
     run!(cx, Script(pipeline, stage, script));
     for (document, status) in script.status_writes() {
-        let entry = Entry { key: "status".into(), node: status.clone() };
-        let node = Node { is_open: true, ..Node::new(Value::Map([entry].into()), document.body.range) };
         cx.file = document.file;
-        cx.under(&pipeline.composite, |cx, kind, schema| {
-            let usage = Usage::Composed(Engine::Function);
-            let subject = Subject { node: &node, kind: Some(kind), usage, is_partial: true };
-            for violation in validate(&node, schema) {
-                if matches!(violation.problem, Problem::UnknownField(_) | Problem::WrongType(_)) {
-                    run!(cx, Violation(&subject, &violation));
-                }
-            }
-        });
+        objects::check_status(cx, &pipeline.composite, status);
+    }
+    // A field that two branches set is unknown in the resource that stands for both.
+    for document in script.documents.iter().filter(|document| document.purpose == Purpose::Resource) {
+        cx.file = document.file;
+        for (node, type_ref) in document.variants.iter().filter_map(|node| Some((node, TypeRef::read(node)?))) {
+            cx.under(&cx.view.lookup(&type_ref), |cx, kind, schema| {
+                let usage = Usage::Composed(Engine::Function);
+                objects::check_schema(cx, &Subject { node, kind: Some(kind), usage, is_partial: true }, schema);
+            });
+        }
     }
     cx.file = cx.view.file;
 }

@@ -52,6 +52,11 @@ pub fn rule_named(name: &str) -> Option<&'static Rule> {
     all_rules().iter().copied().find(|rule| rule.name == name)
 }
 
+/// Whether it may find something only under `--since` or `--crossplane-version`.
+fn depends_on_options(rule: &Rule) -> bool {
+    history::RULES.iter().chain(upgrade::RULES).any(|other| *other == rule)
+}
+
 /// What nearly every rule's file needs.
 mod prelude {
     pub(super) use xpvet_syntax::spelling;

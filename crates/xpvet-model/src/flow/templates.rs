@@ -22,10 +22,8 @@ struct Test {
 impl Wiring<'_> {
     pub(super) fn add_script(&mut self, script: &Script<'_>) {
         self.add_reads(script);
-        let ends =
-            script.facts.accesses.iter().map(|access| ((access.span.file.clone(), access.span.range.end()), access));
         let mut tests = Vec::new();
-        find_tests(script, &ends.collect(), &script.tree.body, &mut tests);
+        find_tests(script, &script.tree.body, &mut tests);
         for (document, status) in script.status_writes() {
             self.may_write_more |= document.is_partial || document.body.is_open;
             self.add_outputs((script, document), &tests, status, &mut vec![Step::Field("status".into())]);
@@ -160,30 +158,27 @@ fn steps_of(access: &Access) -> Option<Vec<Step>> {
     Some(access.holder.place()?.steps.iter().cloned().chain(last).collect())
 }
 
-/// `accesses` are by where they end.
-fn find_tests(
-    script: &Script<'_>,
-    accesses: &FxHashMap<(FilePath, usize), &Access>,
-    nodes: &[template::Node],
-    tests: &mut Vec<Test>,
-) {
+fn find_tests(script: &Script<'_>, nodes: &[template::Node], tests: &mut Vec<Test>) {
     for node in nodes {
         let (NodeKind::If(control) | NodeKind::With(control) | NodeKind::Range(control)) = &node.kind else { continue };
         for branch in &control.branches {
             let operands = if let [only] = &branch.pipeline.commands[..] { &only.operands[..] } else { &[] };
             let needed = match operands {
                 [first, rest @ ..] if first.range.slice(&script.source.text) == "and" => rest,
-                [_] => operands,
                 _ => &[],
             };
             let body = Range::new(branch.tag.range.start(), branch.body.last().map_or(0, |last| last.range.end()));
-            tests.extend(needed.iter().filter_map(|operand| {
-                let span = script.source.span(operand.range);
-                let access = accesses.get(&(span.file.clone(), span.range.end())).filter(|it| !it.may_be_added)?;
-                Some(Test { body, steps: steps_of(access)?, span })
-            }));
-            find_tests(script, accesses, &branch.body, tests);
+            tests.extend(needed.iter().map(|operand| operand.range).chain([branch.pipeline.range]).filter_map(
+                |range| {
+                    Some(Test {
+                        body,
+                        steps: script.facts.presences.get(&range)?.to_vec(),
+                        span: script.source.span(range),
+                    })
+                },
+            ));
+            find_tests(script, &branch.body, tests);
         }
-        control.otherwise.iter().for_each(|otherwise| find_tests(script, accesses, &otherwise.body, tests));
+        control.otherwise.iter().for_each(|otherwise| find_tests(script, &otherwise.body, tests));
     }
 }

@@ -29,6 +29,12 @@ impl<'a> NamePattern<'a> {
         self.node.as_text().unwrap_or_default()
     }
 
+    /// The one name that it matches, if it is no more than that.
+    pub fn whole_name(&self) -> Option<&'a str> {
+        let is_plain = self.text().chars().all(|it| it.is_ascii_alphanumeric() || matches!(it, '-' | '_'));
+        (self.is_anchored && is_plain).then(|| self.text())
+    }
+
     pub fn is_usable(&self) -> bool {
         self.regex.is_some()
     }

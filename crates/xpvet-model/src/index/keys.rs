@@ -21,8 +21,8 @@ pub enum Key {
     DefinesIn(SmolStr),
     /// An XRD of this group, or a CRD that is a provider's.
     CrossplaneApi(SmolStr),
-    /// An XRD whose composite has this kind, in any group.
-    CompositeNamed(SmolStr),
+    /// An XRD whose composite or claim has this kind, in any group.
+    XrdOfKind(SmolStr),
     Composition,
     /// A Composition with this `metadata.name`.
     CompositionNamed(SmolStr),
@@ -67,7 +67,7 @@ pub(crate) fn keys_of(file: &SourceFile) -> Vec<(Key, Option<usize>)> {
     let unreadable = file.broken.iter().map(|broken| Key::Unreadable(broken.kind.clone()));
     let own = [Key::File, Key::Path(SmolStr::new(&file.path))].into_iter().chain(unreadable);
     let own = own.chain(file.broken.iter().flat_map(|broken| packages::of_broken(file, broken)));
-    let own = own.chain(packages::of_chart_values(file));
+    let own = own.chain(packages::of_chart_values(file)).chain(packages::of_commands(file));
     let own = own.chain(test_suite::fragments(file).into_iter().map(|path| Key::PatchFile(path.into())));
     let mut keys: Vec<_> = own.map(|key| (key, None)).collect();
     for (position, object) in file.objects.iter().enumerate() {
@@ -87,7 +87,7 @@ fn role_keys(object: &Object) -> Vec<Key> {
         |group: &SmolStr, kind: &SmolStr| [Key::Defines(group.clone(), kind.clone()), Key::DefinesIn(group.clone())];
     match &object.role {
         Role::Xrd(xrd) => {
-            let named = xrd.composite.iter().map(|composite| Key::CompositeNamed(composite.kind.clone()));
+            let named = xrd.definitions().map(|defined| Key::XrdOfKind(defined.kind.clone()));
             let api = xrd.definitions().map(|defined| Key::CrossplaneApi(defined.group.clone()));
             xrd.definitions()
                 .flat_map(|defined| defines(&defined.group, &defined.kind))

@@ -52,7 +52,7 @@ impl<'p> View<'p> {
 
     /// Whether an object is one to check. Other YAML, such as a Deployment, is left alone.
     pub fn concerns_crossplane(&self, object: &Object) -> bool {
-        let group = object.node.str_at(&["apiVersion"]).and_then(|api_version| api_version.rsplit_once('/'));
+        let group = object.node.str_at(&["apiVersion"]).map(TypeRef::split);
         self.is_crossplane_api(group.map_or("", |(group, _)| group), object.node.str_at(&["kind"]).unwrap_or_default())
     }
 

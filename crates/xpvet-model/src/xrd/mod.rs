@@ -32,7 +32,7 @@ pub struct Xrd {
 
 impl Xrd {
     pub fn read(node: &Node, type_ref: &TypeRef) -> Self {
-        let is_v2 = type_ref.version == "v2";
+        let is_v2 = type_ref.version.starts_with("v2");
         let scope = match node.str_at(&["spec", "scope"]) {
             Some("Namespaced") => XrdScope::Namespaced,
             Some("Cluster") => XrdScope::Cluster,

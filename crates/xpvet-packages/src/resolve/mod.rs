@@ -65,6 +65,21 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Names a dependency that the version which the project itself asks for does not fit.
+    pub fn conflict(&self, all: &[Self]) -> Option<String> {
+        let parent = self.needed_by.as_ref().filter(|_| !self.is_shared && self.result.is_ok())?;
+        let is_rival = |other: &&Self| {
+            other.needed_by.is_none() && other.request.reference.source() == self.request.reference.source()
+        };
+        let (rival, tag) =
+            all.iter().filter(is_rival).find_map(|it| Some((it, it.result.as_ref().ok()?.tag.as_ref()?)))?;
+        let (name, parent, own) = (self.request.reference.name(), parent.reference.name(), rival.request.pin());
+        let wanted = self.request.pin();
+        Some(format!(
+            "{parent} needs {name} `{wanted}`, but the project's `{own}` gives {tag}; a cluster holds only one"
+        ))
+    }
+
     /// Names a package that did not come, and the cause.
     pub fn failure(&self) -> Option<String> {
         let parent = self.needed_by.as_ref().map(|parent| format!(", which {} depends on", parent.reference.name()));

@@ -59,3 +59,39 @@ fn a_closed_pipe_ends_the_run_quietly() {
         assert_eq!((output.status, output.stderr.as_str()), (1, ""));
     }
 }
+
+#[test]
+fn rendered_resources_on_standard_input_are_judged_as_composed() {
+    let sandbox = Sandbox::new();
+    let resource = |policy: &str| {
+        let metadata = "metadata: {annotations: {crossplane.io/composition-resource-name: instance}}";
+        format!(
+            "apiVersion: rds.aws.upbound.io/v1beta1\nkind: Instance\n{metadata}\nspec: {{deletionPolicy: {policy}}}\n"
+        )
+    };
+    let findings =
+        |policy| Output::of(&mut sandbox.command("check --format json --root . -"), &resource(policy)).findings();
+    assert_eq!(findings("Keep"), ["<stdin> invalid-value"]);
+    assert_eq!(findings("<no value>"), [""; 0]);
+}
+
+#[test]
+fn a_readme_that_installs_a_provider_counts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("packages.yaml", sandbox.read("packages.yaml").replace("provider-aws-rds", "provider-helm"));
+    assert_eq!(sandbox.findings(""), ["composition.yaml undeclared-provider"]);
+    sandbox.write(
+        "README.md",
+        "Run `crossplane xpkg install provider example.org/upbound/provider-aws-rds:v1`.\nkind: x\n",
+    );
+    assert_eq!(sandbox.findings(""), [""; 0]);
+    sandbox.run("check").assert_prints("provider-aws-rds");
+}
+
+#[test]
+fn a_provider_that_is_not_at_hand_is_named_as_unchecked() {
+    let sandbox = Sandbox::new();
+    let provider = "apiVersion: pkg.crossplane.io/v1\nkind: Provider\nmetadata: {name: own}\n";
+    sandbox.write("own.yaml", format!("{provider}spec: {{package: example.org/acme/provider-own:v1.0.0}}\n"));
+    sandbox.run("check").assert_prints("provider that is not at hand): provider-own");
+}

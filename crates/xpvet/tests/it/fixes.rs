@@ -58,3 +58,23 @@ fn links_and_permissions_stay_and_a_read_only_file_is_refused() {
     assert!(sandbox.path("link.yaml").is_symlink());
     assert_eq!(sandbox.path("target.yaml").metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn two_typos_of_one_name_do_not_become_one_key() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", claim("pubilc: true\n    publci: false")).run("check --fix --unsafe-fixes");
+    assert_eq!(sandbox.read("a.yaml"), claim("public: true\n    publci: false"));
+}
+
+#[test]
+fn a_move_to_crossplane_2_does_not_switch_on_what_was_pruned() {
+    let sandbox = Sandbox::new();
+    let native = std::fs::read_to_string(crate::sandbox::repository("testdata/sample/native.yaml")).unwrap();
+    let base = "{apiVersion: rds.aws.upbound.io/v1beta1, kind: Instance, spec: {forProvider: {region: eu, engine: a}}}";
+    let native = native.replace("# <native-resource>", &format!("- name: instance\n      base: {base}"));
+    let flawed = native.replace("engine:", "engien:");
+    sandbox.write("composition.yaml", &flawed).run("check --crossplane-version 2 --fix --unsafe-fixes");
+    assert_eq!(sandbox.read("composition.yaml"), flawed);
+    sandbox.run("check --fix --unsafe-fixes");
+    assert_eq!(sandbox.read("composition.yaml"), native);
+}

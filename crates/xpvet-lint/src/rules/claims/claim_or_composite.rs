@@ -77,16 +77,12 @@ fn check_claim(cx: &mut Context<'_>, object: &Node, kind: &Kind, xrd: &Xrd, comp
         )
         .help(format!("remove the field, or create the composite `{composite}` itself"))
         .fix(format!("Change the kind to `{composite}`"), edit);
-    } else if let Some((secret, node)) =
-        object.at(&["spec", SECRET]).and_then(|secret| Some((secret, secret.get("namespace")?)))
-    {
-        let edit = cx.editor().remove_entry(secret, node);
+    } else if let Some(node) = object.at(&["spec", SECRET, "namespace"]) {
         cx.error(
             node.head,
             format!("`{name}` is a claim, whose Secret takes no `namespace`, so the API server refuses it"),
         )
-        .help(format!("the Secret is written beside the claim; only the composite `{composite}` names a namespace"))
-        .fix("Remove `namespace`", edit);
+        .help(format!("the Secret is written beside the claim; only the composite `{composite}` names a namespace"));
     }
 }
 

@@ -18,19 +18,17 @@ accepted and ignored. Compose a Secret instead; function-patch-and-transform doe
     checks: &[Check::Pipeline(check)],
 };
 
-const FIELD: &str = "writeConnectionSecretsToNamespace";
-
 fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>) {
-    let Some((spec, node)) = pipeline.composition.and_then(|it| Some((&it.spec, it.spec.get(FIELD)?))) else { return };
+    let Some(node) = pipeline.composition.and_then(|it| it.spec.get("writeConnectionSecretsToNamespace")) else {
+        return;
+    };
     cx.agree(&pipeline.composite.kinds, |cx, kind| {
         if kind.xrd.as_ref().is_some_and(|xrd| xrd.scope != XrdScope::Legacy) {
-            let edit = cx.editor().remove_entry(spec, node);
             cx.warning(
                 node.head,
                 format!("{kind} is a Crossplane 2 composite, which has no connection Secret, so this is ignored"),
             )
-            .help("compose a Secret instead")
-            .fix(format!("Remove `{FIELD}`"), edit);
+            .help("compose a Secret instead");
         }
     });
 }

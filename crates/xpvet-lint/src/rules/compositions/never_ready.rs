@@ -1,7 +1,8 @@
 use rustc_hash::FxHashSet;
 use xpvet_model::functions::Function;
+use xpvet_model::functions::go_templating::{Document, Purpose, READY_ANNOTATION, Script};
 use xpvet_model::functions::patch_and_transform::{Site, Templates};
-use xpvet_model::{Source, Stage, TypeRef};
+use xpvet_model::{Pipeline, Source, Stage, TypeRef};
 use xpvet_packages::catalog;
 
 use crate::rules::prelude::*;
@@ -16,7 +17,7 @@ EnvironmentConfig and nearly all of Kubernetes' own kinds never get one, so the 
 was created. `type: None` makes a resource ready as soon as it exists.
 
 From v0.6.0, a later function-auto-ready step knows the common Kubernetes kinds, such as Deployment, Service, Secret and
-ConfigMap. It does not know ProviderConfigs or RBAC. Nothing is reported where a later step may set readiness in a way that
+ConfigMap. It does not know ProviderConfigs or RBAC, so in a Go template those need the `ready` annotation. Nothing is reported where a later step may set readiness in a way that
 cannot be read.",
     example: Example {
         place: Place::Resource,
@@ -33,7 +34,7 @@ cannot be read.",
   readinessChecks:
     - type: None",
     },
-    checks: &[Check::Templates(check)],
+    checks: &[Check::Templates(check), Check::Script(check_script)],
 };
 
 const KNOWN_TO_AUTO_READY: [&str; 14] = [
@@ -90,6 +91,37 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, _: &Templates) {
             )
             .help("add `readinessChecks`; with `type: None` it is ready once it exists")
             .fix("Add a readiness check of type `None`", edit);
+        }
+    }
+}
+
+/// With no function-auto-ready at all, `nothing-marks-ready` says more.
+fn check_script(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, stage: &Stage<'_>, script: &Script<'_>) {
+    let later = || pipeline.stages.iter().skip_while(|other| !std::ptr::eq(*other, stage)).skip(1);
+    let may_mark = |other: &Stage<'_>| match &other.script {
+        Some(script) => script.source.text.contains(READY_ANNOTATION),
+        None if other.function == Function::AutoReady => other.step.is_some_and(|step| step.input().is_some()),
+        None => other.is_opaque() || other.templates.is_some(),
+    };
+    let Some(auto_ready) = later().find(|other| other.function == Function::AutoReady) else { return };
+    let may_be_marked = |document: &Document<'_>| {
+        document.annotation(READY_ANNOTATION).is_some()
+            || (document.may_hide_annotations() && script.source.text.contains(READY_ANNOTATION))
+    };
+    let scripts = pipeline.stages.iter().flat_map(|other| &other.script);
+    let sets_own = scripts.flat_map(|it| &it.documents).any(|it| it.purpose == Purpose::Status && may_be_marked(it));
+    if sets_own || later().any(may_mark) || cx.view.is_partial(cx.file, pipeline.object) {
+        return;
+    }
+    for document in script.documents.iter().filter(|it| it.name.is_some() && !may_be_marked(it)) {
+        let Some(type_ref) = document.resource.and_then(|at| pipeline.resources[at].type_ref.as_ref()) else {
+            continue;
+        };
+        let is_known = KNOWN_TO_AUTO_READY.contains(&type_ref.kind.as_str()) && !auto_ready.is_before(6);
+        if !is_known && lacks_ready_condition(cx, type_ref) {
+            let message = format!("`{}` has no `Ready` condition, so the composite never becomes ready", type_ref.kind);
+            cx.report_at(Severity::Error, document.file.span(type_ref.kind_node.range), message)
+                .help(format!("give it the annotation `{READY_ANNOTATION}: \"True\"`"));
         }
     }
 }

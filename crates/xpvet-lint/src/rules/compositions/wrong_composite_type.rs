@@ -62,6 +62,7 @@ fn check_version(cx: &mut Context<'_>, type_ref: &TypeRef, kind: &Kind) {
     }
     let complaint = match exists {
         true => format!("`{written}` is not the referenceable version of {kind}"),
+        false if written.is_empty() => format!("`{}` is a group with no version", type_ref.group),
         false => format!("{kind} has no version `{written}`"),
     };
     let edit = cx.editor().set_string(&type_ref.api_version_node, &format!("{}/{meant}", type_ref.group));
@@ -96,7 +97,7 @@ fn check_spelling(cx: &mut Context<'_>, type_ref: &TypeRef) {
             .related(defined, "defined here");
         return;
     }
-    let namesakes = cx.view.nearest(&Key::CompositeNamed(kind.clone()));
+    let namesakes = cx.view.nearest(&Key::XrdOfKind(kind.clone()));
     let groups = namesakes.iter().filter_map(|found| Some(found.object.as_xrd()?.composite.as_ref()?.group.as_str()));
     if let Some(meant) = spelling::typo_of(group, groups).filter(|_| known.is_empty()) {
         cx.warning(type_ref.api_version_node.range, format!("no XRD has the group `{group}`, {OUTCOME}"))

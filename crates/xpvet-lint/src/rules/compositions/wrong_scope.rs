@@ -35,7 +35,7 @@ pub(super) static RULE: Rule = Rule {
 |---|---|---|
 | `Namespaced` | the reconcile stops: `cannot apply cluster scoped composed resource` | put in the composite's namespace; another is overwritten, which is a warning |
 | `Cluster`, `LegacyCluster` | fine | the Composition must set `metadata.namespace` |
-| any, in a pipeline on Crossplane 1 | fine | fails with `field not declared in schema`; wrap it in a provider-kubernetes `Object` |
+| any, in a pipeline on Crossplane 1 | fine, unless it is given a namespace | fails with `field not declared in schema`; wrap it in a provider-kubernetes `Object` |
 
 A provider's namespaced kinds are in groups with `.m.`, such as `s3.aws.m.upbound.io`. The scope is taken from the CRD or,
 without one, from the group.",
@@ -67,8 +67,18 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, resource: &Composed<'_>)
         {
             check_placed(cx, composite, resource, type_ref);
         }
+        Some((Scope::Cluster, Scope::Cluster)) if resource.engine == Engine::Function && cx.view.releases().is_v1() => {
+            if let Some(namespace) = written_namespace(resource) {
+                let message = "a pipeline on Crossplane 1 cannot refer to a resource that has a namespace, so the reconcile stops";
+                cx.error(namespace.range, message).help(format!("remove it: `{}` is cluster scoped", type_ref.kind));
+            }
+        }
         _ => {}
     }
+}
+
+fn written_namespace<'r>(resource: &'r Composed<'_>) -> Option<&'r Node> {
+    resource.body.at(&["metadata", "namespace"]).filter(|node| node.as_str().is_some_and(|name| !name.is_empty()))
 }
 
 /// The scope on which all candidates agree.
@@ -112,9 +122,7 @@ fn report_cluster_scoped(cx: &mut Context<'_>, composite: &Kind, resource: &Comp
 }
 
 fn check_overwritten(cx: &mut Context<'_>, composite: &Kind, resource: &Composed<'_>) {
-    let namespace =
-        resource.body.at(&["metadata", "namespace"]).filter(|node| node.as_str().is_some_and(|name| !name.is_empty()));
-    if let Some(namespace) = namespace {
+    if let Some(namespace) = written_namespace(resource) {
         cx.warning(
             namespace.range,
             format!("{composite} is namespaced, so Crossplane overwrites this with the composite's own namespace"),
@@ -140,7 +148,7 @@ fn check_placed(cx: &mut Context<'_>, composite: &Kind, resource: &Composed<'_>,
         )
         .help(match resource.engine {
             Engine::Native => "patch `metadata.namespace`; native mode discards the one in a `base`",
-            Engine::Function => "set `metadata.namespace`, in the `base` or with a patch",
+            Engine::Function => "set its `metadata.namespace`",
         });
     }
 }

@@ -41,7 +41,9 @@ impl Wanted<'_> {
         let nearest = || keys.iter().find_map(|key| view.nearest_where(key, is_home).first().copied());
         let home = view.configurations().next().or_else(nearest)?;
         let siblings: Vec<Declared<'_>> = home.declared().collect();
-        let relative = siblings.iter().find(|sibling| sibling.dependency.supplies(&self.family()));
+        let elsewhere = view.nearest(&Key::Declares(self.family())).into_iter().flat_map(Found::declared);
+        let relative = siblings.iter().copied().chain(elsewhere).find(|it| it.dependency.supplies(&self.family()));
+        let relative = relative.as_ref();
         let source = self.source(relative, &siblings);
         let pin = relative.map(|relative| &relative.dependency.pin).filter(|pin| self.suits(pin));
         let edit = match home.object.as_package() {

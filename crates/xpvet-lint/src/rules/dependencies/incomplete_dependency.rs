@@ -1,15 +1,19 @@
 use xpvet_model::{Dependency, Form, Object, PackageKind};
 
+use super::declaration::effective;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
     name: "incomplete-dependency",
     severity: Severity::Error,
-    summary: "An entry of `dependsOn` that names no package, or no version",
+    summary: "An entry of `dependsOn` that names no package, no version, or the wrong kind of package",
     explanation: "\
 An entry names its package with `provider`, `function` or `configuration`, or else with all of `apiVersion`, `kind` and
 `package`. It always needs a `version`. The build accepts an entry without them, and the install then fails with
-`encountered an invalid dependency` or `improper constraint`.",
+`encountered an invalid dependency` or `improper constraint`.
+
+A well-known function that is asked for as a provider, or the reverse, never becomes healthy. That is reported for
+install objects too.",
     example: Example {
         place: Place::Alone("crossplane.yaml"),
         bad: "\
@@ -28,7 +32,7 @@ spec:
     - provider: xpkg.crossplane.io/crossplane-contrib/provider-helm
       version: '>=v1.0.0'",
     },
-    checks: &[Check::Object(check)],
+    checks: &[Check::Object(check), Check::Object(check_kinds)],
 };
 
 const SHORT_KEYS: [&str; 3] = ["provider", "function", "configuration"];
@@ -46,6 +50,17 @@ fn check(cx: &mut Context<'_>, object: &Object) {
                 entry.entry("version").is_none().then(|| cx.editor().append_entries(entry, "version: \">=v0.0.0\""));
             cx.error(entry.head, "this dependency has no `version`, so the package cannot be installed")
                 .fix("Accept any release", edit.flatten());
+        }
+    }
+}
+
+fn check_kinds(cx: &mut Context<'_>, object: &Object) {
+    for dependency in effective(cx, object) {
+        let Some(id) = dependency.ids.first().filter(|id| dependency.name() == Some(id.name())) else { continue };
+        let real = if id.is_function() { PackageKind::Function } else { PackageKind::Provider };
+        if real != dependency.kind {
+            let (real, asked) = (real.name(), dependency.kind.name());
+            cx.error(dependency.source.range, format!("{id} is a {real}, so as a {asked} it never becomes healthy"));
         }
     }
 }

@@ -1,4 +1,4 @@
-use xpvet_model::{Composed, Declared, Found, Key, Object, Role, Serving, TypeRef, paths};
+use xpvet_model::{Composed, Declared, Found, Key, Object, PackageKind, Role, Serving, TypeRef, paths};
 use xpvet_packages::{PackageId, catalog};
 
 use super::addition::Wanted;
@@ -15,11 +15,11 @@ needed to see this: xpvet knows which package serves which API group, behind mir
 the provider's CRD in the project does not install the provider.
 
 A provider is declared by the package's dependencies, by a Provider object, or in `xpvet.toml`. It is counted as
-unchecked where it may come with a Configuration that is not at hand, from a template, or from the values of
-Crossplane's Helm chart. In a package, only a Configuration among its dependencies can bring one.
+unchecked where it may come with a Configuration that is not at hand, from a template, from the values of
+Crossplane's Helm chart, or from `crossplane xpkg install` in a README or a script. In a package, only a Configuration among its dependencies can bring one.
 
 Each provider is reported once per Composition. It is an info for an object that is applied directly, and for an example
-or test that comes with no packages of its own.",
+or test that comes with no packages of its own, and for a Composition in no package where no provider at all is declared.",
     example: Example {
         place: Place::Resource,
         bad: "\
@@ -45,7 +45,7 @@ fn check_composed(cx: &mut Context<'_>, type_ref: &TypeRef, composed: Option<&Co
     match cx.view.serving(type_ref) {
         Serving::MayBeHidden(id, cover) if cx.is_new(id.suggested_source()) => note_hidden(cx, id.name(), cover),
         Serving::Undeclared(id) if cx.view.declares_packages() && cx.is_new(id.suggested_source()) => {
-            if is_loose_sample(cx) {
+            if is_loose_sample(cx) || is_apart_from_providers(cx) {
                 report(cx, Severity::Info, type_ref, &id, "so the cluster must get it from elsewhere");
             } else {
                 report(cx, Severity::Error, type_ref, &id, "so the composite fails with `no matches for kind`");
@@ -63,6 +63,13 @@ fn is_loose_sample(cx: &Context<'_>) -> bool {
         && view.configurations().next().is_none()
         && !view.exists(&Key::Declaration, folder)
         && view.nearest(&Key::Declaration).into_iter().all(is_sample)
+}
+
+/// Package files elsewhere that name no provider say nothing of the cluster that this file goes to.
+fn is_apart_from_providers(cx: &Context<'_>) -> bool {
+    cx.view.configurations().next().is_none()
+        && !cx.view.exists(&Key::DeclaresAny(PackageKind::Provider), "")
+        && cx.view.nearest(&Key::Declaration).iter().all(|found| found.object.as_package().is_some())
 }
 
 fn check_applied(cx: &mut Context<'_>, object: &Object) {

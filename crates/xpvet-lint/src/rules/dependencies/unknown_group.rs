@@ -1,4 +1,4 @@
-use xpvet_model::{Composed, Key, Serving, TypeRef};
+use xpvet_model::{Composed, Key, Role, Serving, TypeRef};
 use xpvet_packages::catalog;
 
 use crate::rules::prelude::*;
@@ -6,12 +6,13 @@ use crate::rules::prelude::*;
 pub(super) static RULE: Rule = Rule {
     name: "unknown-group",
     severity: Severity::Warning,
-    summary: "An API group that is a typo of a known provider's",
+    summary: "An API group that is a typo of a provider's, of Crossplane's or of the project's own",
     explanation: "\
 Nothing serves the group, so the API server answers `no matches for kind`.
 
 A group that xpvet does not know is not wrong for that. It is reported only if it is within two edits of a provider's
-group, nothing in the project defines it, and no declared package is named after it.",
+group, nothing in the project defines it, and no declared package is named after it. A near miss of one of
+Crossplane's groups, or of an XRD's, is reported if that group has the very kind.",
     example: Example {
         place: Place::Resource,
         bad: "\
@@ -29,13 +30,59 @@ group, nothing in the project defines it, and no declared package is named after
     spec:
       forProvider: {region: eu-west-1}",
     },
-    checks: &[Check::TypeRef(check)],
+    checks: &[Check::TypeRef(check), Check::File(check_objects)],
 };
 
 /// Shorter labels, such as `app` and `nop`, are close by chance.
 const TELLING_LENGTH: usize = 5;
 
-fn check(cx: &mut Context<'_>, type_ref: &TypeRef, _: Option<&Composed<'_>>) {
+/// A wrong group also hides an object from every other rule, so all of a file's objects are looked at here.
+fn check_objects(cx: &mut Context<'_>) {
+    let file = cx.file;
+    let others = file.objects.iter().filter(|object| matches!(object.role, Role::Other));
+    others.filter_map(|object| object.type_ref.as_ref()).for_each(|type_ref| check_own(cx, type_ref));
+}
+
+fn check_own(cx: &mut Context<'_>, type_ref: &TypeRef) {
+    let TypeRef { group, version, kind, .. } = type_ref;
+    let Some(meant) = crossplanes(group, kind).or_else(|| projects(cx, type_ref)) else { return };
+    if cx.view.lookup(type_ref).kinds.is_empty()
+        && matches!(cx.view.serving(type_ref), Serving::Unknown | Serving::BuiltIn)
+    {
+        let edit = cx.editor().set_string(&type_ref.api_version_node, &format!("{meant}/{version}"));
+        let message = format!("the group `{group}` has no `{kind}`, so this fails with `no matches for kind`");
+        cx.warning(type_ref.api_version_node.range, message).suggest(meant, edit);
+    }
+}
+
+fn crossplanes(group: &str, kind: &str) -> Option<&'static str> {
+    let meant = match kind {
+        "Composition" | "CompositeResourceDefinition" | "EnvironmentConfig" => "apiextensions.crossplane.io",
+        "Provider" | "Function" | "Configuration" | "DeploymentRuntimeConfig" | "ImageConfig" => "pkg.crossplane.io",
+        _ => return None,
+    };
+    let is_mixed_up = group == "apiextensions.k8s.io" && kind.starts_with("Compos");
+    let is_typo = catalog::providers_of(group).is_empty() && spelling::typo_of(group, [meant]).is_some();
+    (is_mixed_up || is_typo).then_some(meant)
+}
+
+fn projects<'p>(cx: &Context<'p>, TypeRef { group, kind, .. }: &TypeRef) -> Option<&'p str> {
+    if cx.view.is_crossplane_api(group, kind) {
+        return None;
+    }
+    let namesakes = cx.view.all(&Key::XrdOfKind(kind.clone()));
+    let groups = namesakes.filter_map(|found| Some(found.object.as_xrd()?.composite.as_ref()?.group.as_str()));
+    let meant = spelling::typo_of(group, groups)?;
+    // Groups such as `eks.example.org` and `aks.example.org` may well have the same kinds.
+    let (ours, its) = (group.split('.').next()?, meant.split('.').next()?);
+    let is_telling = ours == its || its.len() >= TELLING_LENGTH;
+    (is_telling && !cx.view.may_hide("CompositeResourceDefinition")).then_some(meant)
+}
+
+fn check(cx: &mut Context<'_>, type_ref: &TypeRef, composed: Option<&Composed<'_>>) {
+    if composed.is_some() {
+        check_own(cx, type_ref);
+    }
     let TypeRef { group, version, kind, .. } = type_ref;
     if !catalog::providers_of(group).is_empty() || !matches!(cx.view.serving(type_ref), Serving::Unknown) {
         return;

@@ -1,5 +1,6 @@
+use xpvet_model::functions::go_templating::ResourceNames;
 use xpvet_model::functions::{Function, NamePattern, sequencer};
-use xpvet_model::{Composed, Pipeline};
+use xpvet_model::{Composed, Pipeline, Stage};
 
 use crate::rules::prelude::*;
 
@@ -17,7 +18,8 @@ matches none:
 | function-cel-filter | the whole name | nothing is filtered |
 | function-status-transformer | any part of it | the hook ignores it |
 
-Nothing is reported unless the names of all the resources are known.",
+Nothing is reported if a step may make resources that cannot be seen. Where a template computes a name, only plain names
+that it cannot give are.",
     example: Example {
         place: Place::Step,
         bad: "\
@@ -45,11 +47,24 @@ Nothing is reported unless the names of all the resources are known.",
 /// The endings of the names that function-sequencer and function-patch-and-transform make up.
 const MADE_UP: [&str; 2] = ["-usage", "connection-secret"];
 
+struct Names<'a> {
+    literal: Vec<&'a str>,
+    /// All of them, if some are computed.
+    computed: Option<ResourceNames>,
+}
+
 fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>) {
-    let Some(names) = pipeline.resources.iter().map(Composed::name).collect::<Option<Vec<&str>>>() else { return };
-    if pipeline.is_open() || pipeline.composition.is_none() || cx.view.is_partial(cx.file, pipeline.object) {
+    let is_open = !pipeline.stages.iter().all(Stage::shows_its_resources);
+    let has_patterns = pipeline
+        .stages
+        .iter()
+        .any(|it| matches!(it.function, Function::Sequencer | Function::CelFilter | Function::StatusTransformer));
+    if is_open || !has_patterns || pipeline.composition.is_none() || cx.view.is_partial(cx.file, pipeline.object) {
         return;
     }
+    let literal: Vec<&str> = pipeline.resources.iter().filter_map(Composed::name).collect();
+    let computed = (literal.len() < pipeline.resources.len()).then(|| ResourceNames::of(pipeline));
+    let names = Names { literal, computed };
     for stage in &pipeline.stages {
         let outcome = match (stage.function, stage.input()) {
             (Function::Sequencer, Some(input)) => {
@@ -65,7 +80,7 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>) {
     }
 }
 
-fn check_sequence(cx: &mut Context<'_>, rule: sequencer::Rule<'_>, names: &[&str]) {
+fn check_sequence(cx: &mut Context<'_>, rule: sequencer::Rule<'_>, names: &Names<'_>) {
     let mut follower: Option<&str> = None;
     for pattern in rule.sequence().iter().rev() {
         match follower.filter(|_| rule.orders_creation()) {
@@ -78,14 +93,23 @@ fn check_sequence(cx: &mut Context<'_>, rule: sequencer::Rule<'_>, names: &[&str
             }
             None => check_pattern(cx, pattern, names, Severity::Warning, "this entry orders nothing"),
         }
-        follower = names.iter().copied().find(|name| pattern.matches(name)).or(follower);
+        follower = names.literal.iter().copied().find(|name| pattern.matches(name)).or(follower);
     }
 }
 
-fn check_pattern(cx: &mut Context<'_>, pattern: &NamePattern<'_>, names: &[&str], severity: Severity, outcome: &str) {
+fn check_pattern(
+    cx: &mut Context<'_>,
+    pattern: &NamePattern<'_>,
+    names: &Names<'_>,
+    severity: Severity,
+    outcome: &str,
+) {
     let text = pattern.text();
+    let may_be_computed =
+        names.computed.as_ref().is_some_and(|all| pattern.whole_name().is_none_or(|it| all.may_have(it)));
+    let names = &names.literal;
     let may_match = names.iter().any(|name| pattern.matches(name)) || MADE_UP.iter().any(|it| text.contains(it));
-    if may_match || !pattern.is_usable() {
+    if may_match || may_be_computed || !pattern.is_usable() {
         return;
     }
     let editor = cx.editor();

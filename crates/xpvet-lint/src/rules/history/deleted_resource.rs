@@ -1,5 +1,5 @@
-use rustc_hash::FxHashSet;
-use xpvet_model::{Composed, Pipeline, Stage};
+use rustc_hash::{FxHashMap, FxHashSet};
+use xpvet_model::{Composed, Engine, Pipeline, Stage, TypeRef};
 
 use crate::rules::prelude::*;
 
@@ -21,7 +21,7 @@ pub(super) static RULE: Rule = Rule {
     explanation: "\
 Crossplane pairs a live resource with its template by name. When the name is gone, it deletes the resource of every
 composite that follows the Composition's latest revision, and the provider deletes the database or bucket behind it. A
-renamed resource is deleted, and made anew without its data.
+renamed resource is deleted, and made anew without its data. One that keeps its name and changes its kind is reported too.
 
 It is an info if the resource had `deletionPolicy: Orphan`, or `managementPolicies` without `Delete`. Nothing is reported
 if a step that xpvet cannot read may still make the resource.",
@@ -34,6 +34,7 @@ if a step that xpvet cannot read may still make the resource.",
 };
 
 fn check(cx: &mut Context<'_>, old: &Pipeline<'_>, new: &Pipeline<'_>) {
+    check_kinds(cx, old, new);
     let (before, now) = (names(old), names(new));
     let Some(spec) = new.composition.map(|composition| &composition.spec) else { return };
     let (unnamed, mut added): (Vec<_>, Vec<_>) = new
@@ -77,6 +78,31 @@ fn check(cx: &mut Context<'_>, old: &Pipeline<'_>, new: &Pipeline<'_>) {
             cx.report(severity, place, format!("Crossplane deletes {names}, no longer composed here{outcome}"));
         if !are_kept {
             finding.help("to keep a cloud resource, first release a revision that orphans it");
+        }
+    }
+}
+
+/// A name with several kinds, one in each branch of a template, is left out.
+fn check_kinds(cx: &mut Context<'_>, old: &Pipeline<'_>, new: &Pipeline<'_>) {
+    let mut kinds: FxHashMap<&str, Vec<Option<&TypeRef>>> = FxHashMap::default();
+    for (name, resource) in old.resources.iter().chain(&new.resources).filter_map(|it| Some((it.name()?, it))) {
+        kinds.entry(name).or_default().push(resource.type_ref.as_ref());
+    }
+    let before = names(old);
+    for (name, resource) in new.resources.iter().filter_map(|it| Some((*before.get(it.name()?)?, it))) {
+        let [Some(was), Some(now)] = kinds[name][..] else { continue };
+        if !now.is(&was.group, &was.kind) {
+            let outcome = match resource.engine {
+                Engine::Native => "the reconcile fails with `cannot change the kind of a composed resource`",
+                Engine::Function => "a second resource is made, and the composite forgets the first",
+            };
+            let place = if now.kind == was.kind { &now.api_version_node } else { &now.kind_node };
+            cx.report_at(
+                Severity::Warning,
+                resource.file.span(place.range),
+                format!("`{name}` was a {was}, so {outcome}"),
+            )
+            .help("a new kind needs a new name, and the old resource is then deleted unless it is orphaned first");
         }
     }
 }

@@ -68,6 +68,8 @@ fn narrowing(old: &Schema, new: &Schema) -> Option<String> {
     } else if let (None, Some(pattern)) = (keyword(old, "goPattern"), keyword(new, "goPattern").and_then(Json::as_str))
     {
         Some(format!("must now match `{pattern}`"))
+    } else if let (None, Some(format)) = (keyword(old, "goFormat"), keyword(new, "goFormat").and_then(Json::as_str)) {
+        Some(format!("must now have the format `{format}`"))
     } else if old.list_type == ListType::Atomic && new.list_type != ListType::Atomic {
         Some("no longer takes duplicates".to_owned())
     } else if new.ty == Some(Type::Object) && is_open(old) && !is_open(new) {

@@ -54,8 +54,11 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
         _ => format!("{name} requires {listed}{place}, so {refusal}"),
     };
     let declared = schema.property(first).and_then(|property| property.declared_at);
-    cx.error(node.head, message)
-        .related(subject.kind.zip(declared).and_then(|(kind, at)| kind.span(at)), "declared here");
+    let finding = cx.error(node.head, message);
+    finding.related(subject.kind.zip(declared).and_then(|(kind, at)| kind.span(at)), "declared here");
+    if node.entry(first).is_some() {
+        finding.help(format!("`{first}` has no value, which counts as missing"));
+    }
 }
 
 /// A package or the like with `spec: {}` only names an object, for a script to wait for or delete.

@@ -1,6 +1,7 @@
 use xpvet_model::functions::Function;
 use xpvet_model::{Engine, XrdScope};
-use xpvet_schema::{Problem, Violation};
+use xpvet_schema::{Problem, Schema, Violation};
+use xpvet_syntax::FieldPath;
 
 use crate::rules::prelude::*;
 use crate::subject::{Subject, Usage};
@@ -68,8 +69,20 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
     let message = format!("{} has no field `{}`, so {outcome}", subject.name(), violation.path);
     let finding = cx.report(severity, violation.node.head, message);
     let unset = violation.schema.field_names().filter(|field| parent.entry(field).is_none_or(|node| node.is_supplied));
-    let closest = spelling::closest(name, unset);
-    let below = violation.schema.find_field(name, 3);
+    let above = place_above(subject, violation, name);
+    // A guess that is no typo is dropped if the value would not suit it, or if the field exists further out.
+    let suits = |name: &str| {
+        let field = violation.schema.property(name).zip(violation.node.ty());
+        let is_listed = |field: &Schema| {
+            field.allowed.is_empty() || field.allowed_strings().any(|it| Some(it) == violation.node.as_str())
+        };
+        field.is_none_or(|(field, ty)| {
+            (field.accepts(ty) || (ty.is_scalar() && field.ty.is_some_and(Type::is_scalar))) && is_listed(field)
+        })
+    };
+    let closest =
+        spelling::closest(name, unset).filter(|closest| closest.is_typo || (above.is_none() && suits(closest.name)));
+    let below = if above.is_some() { Vec::new() } else { violation.schema.find_field(name, 3) };
     match (closest, below.first()) {
         (Some(closest), _) if closest.is_typo || below.is_empty() => {
             let declared = violation.schema.property(closest.name).and_then(|schema| schema.declared_at);
@@ -83,18 +96,22 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
                 finding.fix(format!("Move it under `{holder}`"), editor.nest_entry(parent, violation.node, &holder));
             }
         }
-        _ => _ = finding.help(other_hint(subject, violation, name)),
+        _ => _ = finding.help(other_hint(subject, violation, above)),
     }
 }
 
-fn other_hint(subject: &Subject<'_>, violation: &Violation<'_>, name: &str) -> String {
-    let is_legacy = subject.kind.and_then(|kind| kind.xrd.as_ref()).is_some_and(|xrd| xrd.scope == XrdScope::Legacy);
-    let root = subject.kind.and_then(|kind| kind.schema());
-    let above = (0..violation.path.segments.len() - 1).rev().map(|depth| violation.path.prefix(depth)).find(|path| {
+/// The nearest mapping further out that has such a field, and has not set it.
+fn place_above(subject: &Subject<'_>, violation: &Violation<'_>, name: &str) -> Option<FieldPath> {
+    let root = subject.kind?.schema()?;
+    (0..violation.path.segments.len() - 1).rev().map(|depth| violation.path.prefix(depth)).find(|path| {
         let written = path.steps().try_fold(subject.node, |node, step| node.child(step));
-        let declared = root.and_then(|root| root.resolve(path, false).known()?.property(name));
+        let declared = root.resolve(path, false).known().and_then(|holder| holder.property(name));
         declared.is_some() && written.is_none_or(|holder| holder.get(name).is_none())
-    });
+    })
+}
+
+fn other_hint(subject: &Subject<'_>, violation: &Violation<'_>, above: Option<FieldPath>) -> String {
+    let is_legacy = subject.kind.and_then(|kind| kind.xrd.as_ref()).is_some_and(|xrd| xrd.scope == XrdScope::Legacy);
     match above {
         _ if violation.path.starts_with(&["spec", "providerConfigRef", "kind"]) && subject.is_managed() => {
             "only the namespaced kinds of a `.m.` group choose a kind of ProviderConfig".to_owned()

@@ -33,6 +33,10 @@ spec:
 
 fn check(cx: &mut Context<'_>, type_ref: &TypeRef, _: Option<&Composed<'_>>) {
     let lookup = cx.view.lookup(type_ref);
+    if type_ref.version.is_empty() && (lookup.fit != Fit::Exact || lookup.kinds.is_empty()) {
+        cx.error(type_ref.api_version_node.range, no_version(type_ref)).help("write it as `GROUP/VERSION`");
+        return;
+    }
     if lookup.fit != Fit::Exact || lookup.kinds.iter().any(|kind| kind.is_served()) {
         return;
     }
@@ -45,9 +49,16 @@ fn check(cx: &mut Context<'_>, type_ref: &TypeRef, _: Option<&Composed<'_>>) {
     let Some(newest) = served.last() else { return };
     let meant = spelling::typo_of(&type_ref.version, served.iter().copied()).unwrap_or(newest);
     let edit = cx.editor().set_string(&type_ref.api_version_node, &format!("{}/{meant}", type_ref.group));
-    let message = format!("{kind} is not served at `{}`, so this fails with `no matches for kind`", type_ref.version);
+    let message = match type_ref.version.as_str() {
+        "" => no_version(type_ref),
+        version => format!("{kind} is not served at `{version}`, so this fails with `no matches for kind`"),
+    };
     cx.error(type_ref.api_version_node.range, message)
         .help(format!("it is served at {}", wording::list(&served, "and")))
         .related(kind.definition_span(), "defined here")
         .fix(format!("Change to `{meant}`"), edit);
+}
+
+fn no_version(type_ref: &TypeRef) -> String {
+    format!("`{}` is a group with no version, so this fails with `no matches for kind`", type_ref.group)
 }

@@ -67,7 +67,12 @@ fn check_format(cx: &mut Context<'_>, node: &Node, values: &[Carried<'_>]) {
             return;
         };
         if let Some((go_type, right)) = mismatch(verb, value) {
-            let right = written.strip_suffix(verb.letter).map(|start| format!("{start}{right}")).unwrap_or_default();
+            let modifiers = written.strip_suffix(verb.letter).unwrap_or_default();
+            // A float's precision would cut a string short, and print the integer 0 as nothing.
+            let (flags, index) = modifiers.split_at(modifiers.find('[').unwrap_or(modifiers.len()));
+            let flags = if right == "f" { flags } else { flags.split('.').next().unwrap_or_default() };
+            let (precision, letter) = right.split_at(right.len() - 1);
+            let right = format!("{flags}{precision}{index}{letter}");
             let edit = cx.editor().replace_within(node, verb.range, &right);
             let message =
                 format!("`{written}` is given a Go {go_type}, so the result holds `%!{}({go_type}=…)`", verb.letter);

@@ -54,6 +54,7 @@ fn check_entries(cx: &mut Context<'_>, site: Site<'_>, templates: &Templates) {
     for node in templates.resources.iter().flat_map(|template| &template.readiness_checks).map(|check| &check.node) {
         require(cx, node, "type", "a readiness check");
         let chosen = choose(cx, node, "type", &TYPES.map(|(name, ..)| name));
+        check_status(cx, node);
         let Some((name, keys, _)) = TYPES.into_iter().find(|(name, ..)| Some(*name) == chosen) else { continue };
         for (&key, value) in keys
             .iter()
@@ -75,6 +76,17 @@ fn check_entries(cx: &mut Context<'_>, site: Site<'_>, templates: &Templates) {
                 _ => {}
             }
         }
+    }
+}
+
+fn check_status(cx: &mut Context<'_>, check: &Node) {
+    let Some((node, text)) = check.at(&["matchCondition", "status"]).and_then(|it| Some((it, it.as_str()?))) else {
+        return;
+    };
+    if let Some(meant) = ["True", "False"].into_iter().find(|it| *it != text && it.eq_ignore_ascii_case(text)) {
+        let edit = cx.editor().set_string(node, meant);
+        cx.error(node.range, format!("no condition has the status `{text}`, so the check never passes"))
+            .suggest(meant, edit);
     }
 }
 

@@ -55,8 +55,10 @@ fn check_resources(cx: &mut Context<'_>, site: Site<'_>, templates: &Templates) 
                 ("fromConnectionSecretKey", "FromConnectionSecretKey"),
                 ("fromFieldPath", "FromFieldPath"),
             ];
-            spell_out(cx, detail, "a connection detail", "type", implied(detail, types));
-            spell_out(cx, detail, "a connection detail", "name", detail.str_at(&["fromConnectionSecretKey"]));
+            // Only the first of two findings at one place is kept, and that must be the one that has no fix.
+            let mut keys = [("type", implied(detail, types)), ("name", detail.str_at(&["fromConnectionSecretKey"]))];
+            keys.sort_by_key(|(_, value)| value.is_some());
+            keys.into_iter().for_each(|(key, value)| spell_out(cx, detail, "a connection detail", key, value));
         }
         let checks =
             template.readiness_checks.iter().filter(|check| check.node.str_at(&["type"]) == Some("MatchCondition"));

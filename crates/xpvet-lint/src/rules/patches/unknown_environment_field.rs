@@ -9,7 +9,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "A patch that reads from the environment what nothing puts there",
     explanation: "\
 The environment starts empty. An earlier function-environment-configs step fills it with the `data` of EnvironmentConfigs,
-and patches can write to it. A patch whose source is not there is skipped silently. Paths start inside `data`, so they
+and patches can write to it, for the resources after theirs. A patch whose source is not there is skipped silently. Paths start inside `data`, so they
 have no `data.` in front.
 
 EnvironmentConfigs often differ between clusters, so where one is loaded, only a near miss of a key in the project's copy
@@ -48,6 +48,8 @@ fn check(cx: &mut Context<'_>, used: &PathUse<'_>) {
     let finding = cx.warning(segment_range(cx, used.path, depth), message);
     match guess {
         Some((name, edit)) => finding.suggest(&name, edit),
-        None => finding.help("load an EnvironmentConfig before this patch runs, with function-environment-configs"),
+        None => finding.help(
+            "before this patch runs, load it with function-environment-configs, or write it from an earlier resource",
+        ),
     };
 }

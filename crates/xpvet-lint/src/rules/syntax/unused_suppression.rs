@@ -12,12 +12,12 @@ pub(super) static RULE: Rule = Rule {
     name: "unused-suppression",
     severity: Severity::Info,
     summary: "An `# xpvet: ignore[...]` comment that silences nothing",
-    explanation:
-        "\
+    explanation: "\
 A suppression that has outlived its finding hides the next mistake made there. It is an info, and its fix is unsafe,
 because a run with other schemas may still need it. One that is malformed or names no known rule is a warning.
 
-Comments in templates and in documents that do not parse are never called unused, nor are those for a rule that is off.",
+Comments in templates and in documents that do not parse are never called unused, nor are those for a rule that is off,
+or for one about changes or about moving to Crossplane 2.",
     example: Example {
         place: Place::Patch,
         bad: "\
@@ -53,6 +53,7 @@ pub(crate) fn check(
         let name = range.slice(&file.text);
         let mut finding = match rule_named(name) {
             Some(rule) if *rule == RULE || !suppression.is_checked => return None,
+            Some(rule) if crate::rules::depends_on_options(rule) => return None,
             Some(rule) if *rule == crate::rules::RENDER_FAILURE && !config.renders_examples => return None,
             Some(rule) => {
                 config.severity(&file.path, rule, rule.severity)?;

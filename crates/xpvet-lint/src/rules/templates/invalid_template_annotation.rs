@@ -39,7 +39,7 @@ const READY_VALUES: [&str; 3] = ["True", "False", "Unspecified"];
 fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, _: &Stage<'_>, script: &Script<'_>) {
     let mut named: FxHashMap<&str, &Document<'_>> = FxHashMap::default();
     for document in &script.documents {
-        check_ready(cx, document);
+        document.variants.iter().chain([&document.body]).for_each(|body| check_ready(cx, document, body));
         match (document.purpose, document.name.as_deref()) {
             (Purpose::Resource, None) => check_unnamed(cx, pipeline, document),
             (Purpose::Resource, Some(name)) if !name.contains('*') => {
@@ -50,8 +50,8 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, _: &Stage<'_>, script: &
     }
 }
 
-fn check_ready(cx: &mut Context<'_>, document: &Document<'_>) {
-    let Some(ready) = document.annotation(READY_ANNOTATION) else { return };
+fn check_ready(cx: &mut Context<'_>, document: &Document<'_>, body: &Node) {
+    let Some(ready) = body.at(&["metadata", "annotations", READY_ANNOTATION]) else { return };
     let span = document.file.span(ready.focus());
     let meant = match (ready.as_str(), ready.ty()) {
         (Some(text), _) if !READY_VALUES.contains(&text) => spelling::closest(text, READY_VALUES).map(|it| it.name),

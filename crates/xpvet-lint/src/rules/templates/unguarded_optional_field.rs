@@ -1,4 +1,4 @@
-use xpvet_model::functions::go_templating::{Guard, Script, Use};
+use xpvet_model::functions::go_templating::{Fate, Guard, Script, Use};
 use xpvet_model::{Kind, Pipeline, Stage};
 use xpvet_schema::Schema;
 
@@ -69,8 +69,11 @@ fn check_use(cx: &mut Context<'_>, used: &Use, kind: &Kind, root: &Schema) {
     }
     let may_be_demanded = schemas[..=depth].iter().any(|it| !it.rules.is_empty() || it.constraints.is_some());
     let is_certain = is_leaf && used.guard == Guard::None && !may_be_demanded;
-    let outcome =
-        used.function.map_or("this prints `<no value>`".to_owned(), |name| format!("`{name}` fails the step"));
+    let outcome = match used.fate {
+        Fate::Printed | Fate::InText => "this prints `<no value>`".to_owned(),
+        Fate::Formatted => "`printf` puts `<nil>` into its result".to_owned(),
+        Fate::Needed(name) => format!("`{name}` fails the step"),
+    };
     let message =
         format!("`{}` of {kind} is optional and has no default; without it {outcome}", path.prefix(depth + 1));
     report(cx, if is_certain { Severity::Warning } else { Severity::Info }, &used.span, message)

@@ -1,5 +1,5 @@
 use xpvet_model::functions::Function;
-use xpvet_model::functions::go_templating::{Access, Form, Place as Holder, Script, Typed};
+use xpvet_model::functions::go_templating::{Access, Call, Form, Place as Holder, Script, Typed};
 use xpvet_model::{Kind, Pipeline, Stage};
 use xpvet_schema::{Child, Schema};
 use xpvet_syntax::edit::Edit;
@@ -34,6 +34,7 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, stage: &Stage<'_>, scrip
     let earlier = pipeline.stages.iter().take_while(|other| !std::ptr::eq(*other, stage));
     let may_write_spec = |other: &Stage<'_>| other.function != Function::GoTemplating && other.is_opaque();
     let is_desired_empty = !earlier.clone().any(|other| other.templates.is_some() || may_write_spec(other));
+    script.facts.calls.iter().for_each(|call| check_request(cx, call));
     for access in script.facts.accesses.iter().filter(|access| !access.name.is_empty() && !access.may_be_added) {
         let is_field = matches!(access.form, Form::OfDot | Form::Field);
         match &access.holder {
@@ -57,6 +58,15 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, stage: &Stage<'_>, scrip
             _ => {}
         }
     }
+}
+
+fn check_request(cx: &mut Context<'_>, call: &Call) {
+    let Some(span) = &call.wrong_request else { return };
+    let is_dot = cx.view.file_at(&span.file).is_some_and(|file| span.range.slice(&file.text) == ".");
+    let message = format!("this is not the request, so `{}` finds nothing in it, or fails", call.name);
+    report(cx, Severity::Warning, span, message)
+        .help("`range` and `with` move the dot; the request is `$`")
+        .fix("Change to `$`", is_dot.then(|| Edit::replace(span.range, "$")));
 }
 
 /// `.observed` where the dot is plainly something else than the request.
@@ -113,7 +123,12 @@ fn check_place(cx: &mut Context<'_>, access: &Access, place: &Holder, kind: Opti
             let whole: FieldPath = path.steps().cloned().chain([Step::Field(name.clone())]).collect();
             let message = format!("{} has no field `{whole}`, so this is always missing", owner());
             let finding = report(cx, Severity::Warning, &access.span, message);
-            let closest = spelling::closest(name, parent.field_names()).filter(|_| access.form != Form::Computed);
+            // Among an XRD's fields, one that Crossplane injects is only meant if it is nearly what was written.
+            let is_injected = |name: &str| {
+                parent.declared_at.is_some() && parent.property(name).is_some_and(|it| it.declared_at.is_none())
+            };
+            let closest = spelling::closest(name, parent.field_names())
+                .filter(|closest| access.form != Form::Computed && (closest.is_typo || !is_injected(closest.name)));
             let elsewhere = root.find_field(name, SEARCH_DEPTH).into_iter().next().filter(|_| kind.is_some());
             match (closest, elsewhere) {
                 (Some(closest), elsewhere) if closest.is_typo || elsewhere.is_none() => {
@@ -122,7 +137,7 @@ fn check_place(cx: &mut Context<'_>, access: &Access, place: &Holder, kind: Opti
                 }
                 (_, Some(elsewhere)) => _ = finding.help(format!("there is `{elsewhere}`")),
                 _ => {
-                    finding.help(format!("the fields here are {}", wording::list(parent.field_names(), "and")));
+                    finding.help(wording::fields_of(parent));
                     finding.related(declared(parent), "its fields are declared here");
                 }
             }

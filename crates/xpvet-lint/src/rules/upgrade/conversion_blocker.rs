@@ -72,7 +72,12 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, first: usize) {
     own.retain(|found| found.rule.name != "unknown-field" || !moved.iter().flatten().any(|span| *span == found.span));
     match converted {
         Ok(conversion) => refusal.help(conversion.advice).fixes.insert(0, conversion.fix),
-        Err(blockers) => report(cx, &mut refusal, &own, &blockers),
+        Err(blockers) => {
+            report(cx, &mut refusal, &own, &blockers);
+            // Mending a field that was pruned switches it on, which must not hide in the diff of a conversion.
+            let is_pruned = |found: &&mut Finding| matches!(found.rule.name, "unknown-field" | "unknown-patch-target");
+            own.iter_mut().filter(is_pruned).for_each(|found| found.fixes.clear());
+        }
     }
     cx.findings.extend(own.into_iter().chain([refusal]));
 }

@@ -25,7 +25,8 @@ even one with a default of its own.",
 };
 
 fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
-    for field in schema_walk::nodes(xrd).filter(|schema| schema.part == Part::Field) {
+    // The API server does not look at defaults below `additionalProperties`.
+    for field in schema_walk::nodes(xrd).filter(|schema| schema.part == Part::Field && !schema.is_in_map) {
         let Some(default) = field.node.get("default") else { continue };
         let mut schema = Schema::read(field.node);
         // A default is judged by the `type`, if there is one.

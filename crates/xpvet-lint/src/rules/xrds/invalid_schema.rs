@@ -88,6 +88,7 @@ fn implied_type(node: &Node) -> Option<Type> {
 fn check_type(cx: &mut Context<'_>, node: &Node) {
     if let Some((ty, written)) = node.get("type").and_then(|ty| Some((ty, ty.as_str()?)))
         && Type::from_name(written).is_none()
+        && !(written.is_empty() && (node.is_true(PRESERVE_UNKNOWN) || node.is_true(INT_OR_STRING)))
     {
         let names = Type::ALL.map(Type::name);
         let meant = match written {

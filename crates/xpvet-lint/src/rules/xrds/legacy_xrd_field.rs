@@ -47,11 +47,10 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
     ];
     for (key, what, instead) in refused {
         let Some(node) = spec.get(key).filter(|node| node.children().next().is_some()) else { continue };
-        let (edit, scope) = (cx.editor().remove_entry(spec, node), scope.map(|scope| cx.file.span(scope.range)));
+        let scope = scope.map(|scope| cx.file.span(scope.range));
         cx.error(node.head, format!("a `{name}` composite has no {what}, so the API server refuses this XRD"))
             .help(format!("{instead}, or use `apiextensions.crossplane.io/v1` with no `scope`"))
-            .related(scope, "the scope")
-            .fix(format!("Remove `{key}`"), edit);
+            .related(scope, "the scope");
     }
     if let Some(node) = spec.get("defaultCompositeDeletePolicy") {
         cx.info(

@@ -27,6 +27,8 @@ pub(super) struct SchemaNode<'n> {
     pub(super) name: &'n str,
     /// Crossplane matches keywords in any case, except below `items` and `additionalProperties`.
     pub(super) ignores_case: bool,
+    /// Whether it is, or lies within, the schema of a map's values.
+    pub(super) is_in_map: bool,
 }
 
 impl<'n> SchemaNode<'n> {
@@ -42,6 +44,7 @@ impl<'n> SchemaNode<'n> {
                 name,
                 part: self.part_under(key, name),
                 ignores_case: self.ignores_case && !matches!(key, "items" | "additionalProperties"),
+                is_in_map: self.is_in_map || key == "additionalProperties",
             };
             match key {
                 "properties" => value.entries().iter().map(|entry| child(&entry.node, &entry.key)).collect(),
@@ -70,7 +73,8 @@ pub(super) fn roots(xrd: &Xrd) -> impl Iterator<Item = &Node> {
 
 /// Every node of every version. A property whose value is no mapping is among them.
 pub(super) fn nodes(xrd: &Xrd) -> impl Iterator<Item = SchemaNode<'_>> {
-    let root = |node| SchemaNode { node, part: Part::Root, name: "openAPIV3Schema", ignores_case: true };
+    let root =
+        |node| SchemaNode { node, part: Part::Root, name: "openAPIV3Schema", ignores_case: true, is_in_map: false };
     let mut pending: Vec<SchemaNode<'_>> = roots(xrd).map(root).collect();
     let replaced = replaced(xrd);
     std::iter::from_fn(move || {

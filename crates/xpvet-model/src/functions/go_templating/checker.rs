@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
-use xpvet_syntax::Range;
 use xpvet_syntax::template::{Control, Name, Node, NodeKind, Pipeline, Tag, Template};
 use xpvet_syntax::yaml::Type;
+use xpvet_syntax::{Range, Step};
 
 use super::definitions::Definitions;
-use super::value::{Shape, Sources, Steps, Value, field};
-use super::{Facts, Place, Source, Typed, Use, Variable};
+use super::value::{Shape, Sources, Steps, Value, any_item, field};
+use super::{Facts, Fate, Place, Source, Typed, Use, Variable};
 use crate::Lookup;
 
 /// How far back on its line an action is searched for the `#` of a YAML comment.
@@ -30,6 +30,10 @@ pub(super) struct Checker<'a> {
     pub(super) definitions: Definitions<'a>,
     /// Places in the request that `set` or `merge` may write to.
     pub(super) written: FxHashSet<Steps>,
+    /// Keys that `set` or `merge` may give to a value that is not followed.
+    pub(super) written_anywhere: FxHashSet<SmolStr>,
+    /// Whether the condition of an `if`, `with` or `range` is being read.
+    pub(super) is_in_condition: bool,
     /// Whether the running branch may `fail`, `break` or `continue`, which guards all that follows it.
     pub(super) may_leave: bool,
     root: Value,
@@ -66,6 +70,8 @@ impl<'a> Checker<'a> {
             dictionaries: Vec::new(),
             definitions: Definitions::new(tree),
             written: FxHashSet::default(),
+            written_anywhere: FxHashSet::default(),
+            is_in_condition: false,
             may_leave: false,
             root: request,
             bindings: FxHashMap::default(),
@@ -85,12 +91,20 @@ impl<'a> Checker<'a> {
     }
 
     fn forgive_writes(&mut self) {
-        let is_written = |steps: &[_]| (0..=steps.len()).any(|length| self.written.contains(&steps[..length]));
+        if self.written.is_empty() && self.written_anywhere.is_empty() {
+            return;
+        }
+        let is_written = |steps: &[Step]| {
+            let steps = any_item(steps);
+            (0..=steps.len()).any(|length| self.written.contains(&steps[..length]))
+                || steps.last().and_then(Step::field).is_some_and(|name| self.written_anywhere.contains(name))
+        };
         for access in &mut self.facts.accesses {
-            let Some(place) = access.holder.place().filter(|_| !self.written.is_empty()) else { continue };
+            let Some(place) = access.holder.place() else { continue };
             access.may_be_added = is_written(&[&place.steps[..], &[field(&access.name)]].concat());
         }
         self.facts.uses.retain(|used| !is_written(&used.place.steps));
+        self.facts.presences.retain(|_, steps| !is_written(steps));
     }
 
     fn block(&mut self, nodes: &[Node], end: usize) {
@@ -134,7 +148,10 @@ impl<'a> Checker<'a> {
             &text[text.floor_char_boundary(tag.range.start().saturating_sub(COMMENT_SEARCH))..tag.range.start()];
         let line = before.rsplit('\n').next().unwrap_or_default();
         if !line.starts_with('#') && !line.contains(" #") {
-            self.note_use(&value, pipeline.range, None);
+            let after = text[tag.range.end()..].trim_start_matches([' ', '\t']);
+            let is_alone = line.trim_end().chars().next_back().is_none_or(|last| matches!(last, ':' | '-' | '}'))
+                && after.chars().next().is_none_or(|next| matches!(next, '\r' | '\n' | '#' | '{'));
+            self.note_use(&value, pipeline.range, if is_alone { Fate::Printed } else { Fate::InText });
         }
         self.printed.insert(tag.range.start(), value);
     }
@@ -148,7 +165,10 @@ impl<'a> Checker<'a> {
         let mut conditions = Sources::default();
         for branch in &control.branches {
             let is_range = matches!(node.kind, NodeKind::Range(_));
+            self.is_in_condition = true;
             let value = if is_range { self.commands(&branch.pipeline) } else { self.pipeline(&branch.pipeline) };
+            self.note_presence(&value, branch.pipeline.range);
+            self.is_in_condition = false;
             conditions = conditions.and(&value.sources);
             self.guard = outer_guard.and(&conditions);
             if is_range {
@@ -262,7 +282,8 @@ impl<'a> Checker<'a> {
             }
             (left, right) => left.ty().filter(|ty| right.ty() == Some(*ty)).map_or(Shape::Any, Shape::Of),
         };
-        let value = Value::new(shape, left.sources.and(&right.sources));
+        let has_fallback = left.has_fallback || right.has_fallback;
+        let value = Value { has_fallback, ..Value::new(shape, left.sources.and(&right.sources)) };
         if left.shape == right.shape { value } else { value.covered() }
     }
 
@@ -281,7 +302,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn note_use(&mut self, value: &Value, range: Range, function: Option<&'static str>) {
+    pub(super) fn note_presence(&mut self, value: &Value, range: Range) {
+        if let Some(steps) = value.steps().filter(|_| self.is_in_condition && !value.has_fallback) {
+            self.facts.presences.insert(range, steps.clone());
+        }
+    }
+
+    pub(super) fn note_use(&mut self, value: &Value, range: Range, fate: Fate) {
         let Shape::Data { steps, is_bare: true } = &value.shape else { return };
         let shared = |other: &Steps| steps.iter().zip(other.iter()).take_while(|(left, right)| left == right).count();
         let looked_at = self.guard.places.iter().map(shared).max();
@@ -289,7 +316,7 @@ impl<'a> Checker<'a> {
         self.facts.uses.push(Use {
             span: self.source.span(range),
             place: self.place(steps),
-            function,
+            fate,
             proven: looked_at.max(iterated).unwrap_or(0),
             guard: self.guard.as_guard(),
         });

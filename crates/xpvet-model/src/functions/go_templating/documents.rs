@@ -24,6 +24,8 @@ pub struct Document<'p> {
     pub file: &'p SourceFile,
     /// A mapping, with the entries of all its branches.
     pub body: Node,
+    /// Its body under each choice of branches, if there are several.
+    pub variants: Vec<Node>,
     pub purpose: Purpose,
     /// The value of its name annotation, with a `*` for what is computed.
     pub name: Option<SmolStr>,
@@ -85,7 +87,7 @@ impl<'p> Output<'p> {
         composite: Option<&TypeRef>,
         composite_schema: Option<&Schema>,
     ) -> Self {
-        let printer = Printer::new(&source.text, &tree.body, &checker.printed);
+        let printer = Printer::new(&source.text, tree, &checker.printed);
         let mut output = Self { unread: usize::from(printer.choices > MAX_CHOICES), ..Self::default() };
         let mut seen: FxHashSet<(Range, Vec<Range>)> = FxHashSet::default();
         for choice in 0..printer.choices.min(MAX_CHOICES) {
@@ -124,11 +126,14 @@ impl<'p> Output<'p> {
         let scope = if homes[0].holds(homes[1]) { homes[1] } else { homes[0] };
         let mut body = recovery.node(&root, Setting { extent: range, column: 0, scope, homes });
         spell_type(&mut body, &root, recovery);
-        let name = root.at(&["metadata", "annotations", NAME_ANNOTATION]).map(|name| recovery.pattern(name));
+        // Of several `if`s that each give a name, all are printed here, and the last one hides the others.
+        let has_rivals = range.slice(&skeleton.text).matches(NAME_ANNOTATION).nth(1).is_some();
+        let name = root.at(&["metadata", "annotations", NAME_ANNOTATION]);
+        let name = name.map(|name| if has_rivals { "*".into() } else { recovery.pattern(name) });
         let guard = checker.guards.get(&skeleton.piece_at(kind.head.start()).origin.start());
         // A loop over what a requirement or an earlier step gives is often known to run just once.
         let is_repeated = scope.is_loop && guard.is_some_and(|guard| guard.as_guard() <= Guard::Spec);
-        self.flaws.extend(skeleton.repeats_unseparated(range, api_version.head).filter(|_| is_repeated));
+        self.flaws.extend(is_repeated.then(|| skeleton.flaw_of_loop(range, api_version.head)).flatten());
         let holes = skeleton.pieces_in(range).iter().filter_map(|piece| match piece.kind {
             PieceKind::Hole(value) => Some(&value?.sources),
             _ => None,
@@ -139,6 +144,7 @@ impl<'p> Output<'p> {
             file: source.part_at(identity[0].start()).file,
             purpose: purpose(&body, name.is_some(), recovery.composite),
             body,
+            variants: Vec::new(),
             name,
             resource: None,
             branch: scope.range,
@@ -148,6 +154,8 @@ impl<'p> Output<'p> {
             is_partial: slice.is_partial,
         };
         if let Some(other) = self.documents.remove(&identity) {
+            document.variants = if other.variants.is_empty() { vec![other.body.clone()] } else { other.variants };
+            document.variants.push(document.body.clone());
             document.body = union(&other.body, &document.body);
             document.name = if other.name == document.name { other.name } else { Some("*".into()) };
             document.purpose = purpose(&document.body, document.name.is_some(), recovery.composite);

@@ -7,7 +7,10 @@ use xpvet_syntax::{Range, Step};
 use super::checker::Checker;
 use super::facts::starts_with;
 use super::value::{Shape, Sources, Value, extended, field};
-use super::{Access, Call, Form, Signature};
+use super::{Access, Call, Fate, Form, Signature};
+
+const TAKE_THE_REQUEST: [&str; 4] =
+    ["getCompositeResource", "getComposedResource", "getComposedConnectionDetails", "getExtraResources"];
 
 #[derive(Clone)]
 pub(super) struct Argument {
@@ -56,6 +59,7 @@ impl Checker<'_> {
             value = self.child(&value, field(&name.text));
         }
         let range = operand.range;
+        self.note_presence(&value, range);
         let inside = Range::new(range.start() + 1, range.end() - 1);
         Argument { value, range, literal: operand.as_str().map(|text| Name { text: text.into(), range: inside }) }
     }
@@ -110,7 +114,15 @@ impl Checker<'_> {
         self.guard = guard;
         arguments.extend(piped);
         let (signature, span) = (Signature::named(&name.text), self.source.span(name.range));
-        let call = Call { name: name.text.clone(), span, signature, arguments: arguments.len(), is_piped_into };
+        let is_other = |value: &Value| {
+            value.steps().is_some_and(|steps| !steps.is_empty())
+                || value.shape.ty().is_some_and(|ty| ty != Type::Object)
+        };
+        let request =
+            arguments.first().filter(|it| TAKE_THE_REQUEST.contains(&name.text.as_str()) && is_other(&it.value));
+        let wrong_request = request.map(|request| self.source.span(request.range));
+        let call =
+            Call { name: name.text.clone(), span, signature, arguments: arguments.len(), is_piped_into, wrong_request };
         self.facts.calls.push(call);
         let Some(signature) = signature else { return Value::unknown() };
         for (position, argument) in arguments.iter().enumerate() {
@@ -121,7 +133,9 @@ impl Checker<'_> {
                 _ => matches!(signature.parameter(position), Some("string" | "bool" | "int")),
             };
             if refuses_nil {
-                self.note_use(&argument.value, argument.range, Some(signature.name));
+                self.note_use(&argument.value, argument.range, Fate::Needed(signature.name));
+            } else if signature.name == "printf" {
+                self.note_use(&argument.value, argument.range, Fate::Formatted);
             }
         }
         self.result(signature, &arguments)

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 use xpvet_schema::Schema;
 use xpvet_syntax::yaml::Type;
@@ -18,6 +19,8 @@ pub struct Facts {
     pub calls: Vec<Call>,
     pub includes: Vec<Include>,
     pub uses: Vec<Use>,
+    /// The parts of conditions that are false unless a place in the request is there, by their range in the template.
+    pub presences: FxHashMap<Range, Rc<[Step]>>,
     /// The known keys of each map that the template builds.
     pub dictionaries: Vec<Vec<SmolStr>>,
 }
@@ -87,6 +90,8 @@ pub struct Call {
     /// With a piped value.
     pub arguments: usize,
     pub is_piped_into: bool,
+    /// Where a function that takes the whole request is plainly given something else.
+    pub wrong_request: Option<Span>,
 }
 
 /// The name after `template`, `block` or `include`.
@@ -100,11 +105,23 @@ pub struct Include {
 pub struct Use {
     pub span: Span,
     pub place: Place,
-    /// A function that fails on a missing value. `None` if the value is printed.
-    pub function: Option<&'static str>,
+    pub fate: Fate,
     /// How many of the first steps surely exist, because a condition or a `range` has looked at them.
     pub proven: usize,
     pub guard: Guard,
+}
+
+/// What becomes of a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// It is printed as a whole YAML value.
+    Printed,
+    /// It is printed as a part of a longer string.
+    InText,
+    /// It is given to `printf`.
+    Formatted,
+    /// It is given to this function, which fails on a missing value.
+    Needed(&'static str),
 }
 
 /// The conditions under which something runs.

@@ -4,7 +4,7 @@ use xpvet_syntax::Range;
 use xpvet_syntax::yaml::{self, SyntaxError};
 
 use super::FlawKind;
-use super::skeleton::{PieceKind, Skeleton};
+use super::skeleton::{PieceKind, Scope, Skeleton};
 
 pub(super) struct Slice {
     pub(super) range: Range,
@@ -44,8 +44,25 @@ impl Skeleton<'_> {
         self.origin(Range::new(at, at + self.text[at..].find(':').unwrap_or(0)))
     }
 
+    /// What goes wrong at the second turn of the loop that prints a document.
+    pub(super) fn flaw_of_loop(&self, slice: Range, key: Range) -> Option<Found> {
+        self.repeats_unseparated(slice, key).or_else(|| self.glued_turns(self.piece_at(key.start()).scope))
+    }
+
+    /// Trim markers at both ends of a loop leave no line break between its turns.
+    fn glued_turns(&self, scope: Scope) -> Option<Found> {
+        let later = &self.pieces[self.pieces.partition_point(|piece| piece.origin.start() < scope.range.start())..];
+        let (inside, after) = later.split_at(later.partition_point(|piece| piece.origin.start() < scope.range.end()));
+        let (first, last) = (inside.first()?, inside.last()?);
+        let turn = &self.text[first.at..after.first().map_or(self.text.len(), |next| next.at)];
+        let word = turn.split(char::is_whitespace).next().filter(|word| *word == "---" || word.ends_with(':'))?;
+        let is_certain = matches!(first.kind, PieceKind::Text) && [first, last].iter().all(|it| it.scope == scope);
+        let is_glued = is_certain && !last.may_hold_lines() && !turn.trim_end_matches(' ').ends_with('\n');
+        is_glued.then(|| (FlawKind::Glued, self.origin(Range::new(first.at, first.at + word.len()))))
+    }
+
     /// A loop that prints a document needs a separator within it.
-    pub(super) fn repeats_unseparated(&self, slice: Range, key: Range) -> Option<Found> {
+    fn repeats_unseparated(&self, slice: Range, key: Range) -> Option<Found> {
         let scope = self.piece_at(key.start()).scope;
         let is_in_loop = |offset: usize| scope.holds(self.piece_at(offset).scope);
         let is_separated = (slice.start() > 0 && is_in_loop(slice.start() - 1))

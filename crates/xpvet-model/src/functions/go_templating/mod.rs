@@ -21,7 +21,7 @@ use xpvet_syntax::yaml::{Node, Value};
 use checker::Checker;
 use documents::Output;
 pub use documents::{Document, Flaw, FlawKind, Purpose};
-pub use facts::{Access, Call, Facts, Form, Guard, Include, Place, Typed, Use, Variable};
+pub use facts::{Access, Call, Facts, Fate, Form, Guard, Include, Place, Typed, Use, Variable};
 pub use library::Signature;
 pub use names::ResourceNames;
 pub(crate) use names::attach_kinds;

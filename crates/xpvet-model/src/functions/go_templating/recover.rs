@@ -59,7 +59,9 @@ impl Recovery<'_> {
             Value::Null if blocks.iter().any(is_inside) => Value::Unknown(None),
             _ if node.style == Style::Block && !blocks.is_empty() => Value::Unknown(Some(Type::String)),
             _ if node.range.is_empty() || self.is_literal(node.range) => return located,
-            _ if node.style != Style::Plain => Value::Unknown(Some(Type::String)),
+            _ if node.style != Style::Plain || self.skeleton.text[..node.range.start()].ends_with("!!str ") => {
+                Value::Unknown(Some(Type::String))
+            }
             _ => match self.skeleton.pieces_in(node.range) {
                 [Piece { kind: PieceKind::Hole(Some(value)), .. }] => Value::Unknown(self.type_printed(value)),
                 _ => Value::Unknown(None),

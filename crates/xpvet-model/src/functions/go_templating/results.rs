@@ -6,7 +6,7 @@ use xpvet_syntax::yaml::Type;
 use super::Signature;
 use super::checker::{Checker, Dictionary};
 use super::expressions::Argument;
-use super::value::{Layout, Lines, Shape, Sources, Value, extended, field};
+use super::value::{Layout, Lines, Shape, Sources, Value, any_item, extended, field};
 
 /// A map with more keys than this keeps only the first.
 const MAX_ENTRIES: usize = 256;
@@ -35,6 +35,13 @@ impl Checker<'_> {
                 of(Shape::list(self.child(&list.value, field("*")).shape))
             }
             ("first" | "last", [list]) => self.child(&list.value, field("*")).covered(),
+            // Beside a part of the request, an empty map is another argument for a `define`, and no stand-in.
+            ("list" | "tuple", [first, rest @ ..])
+                if arguments.iter().any(|it| it.value.steps().is_some())
+                    && rest.iter().any(|it| it.value.shape != first.value.shape) =>
+            {
+                of(Shape::list(Shape::Any))
+            }
             ("list" | "tuple", _) => {
                 let items = arguments.iter().map(|argument| argument.value.clone());
                 of(items.reduce(|all, item| self.either(&all, &item)).map_or(Shape::Empty, |it| Shape::list(it.shape)))
@@ -123,7 +130,8 @@ impl Checker<'_> {
         let either = self.either(value, fallback).covered();
         let is_scalar = fallback.shape.ty().is_some_and(Type::is_scalar);
         if is_scalar && value.steps().is_some() {
-            Value { shape: value.shape.clone(), ..either }.covered()
+            let is_false = fallback.shape == Shape::text("") || fallback.shape == Shape::Int(0);
+            Value { shape: value.shape.clone(), has_fallback: value.has_fallback || !is_false, ..either }.covered()
         } else {
             either
         }
@@ -133,8 +141,9 @@ impl Checker<'_> {
         let is_computed = key.contains('*');
         match &holder.shape {
             Shape::Data { steps, .. } => {
-                self.written.insert(if is_computed { steps.clone() } else { extended(steps, field(key)) });
+                self.written.insert(any_item(&if is_computed { steps.clone() } else { extended(steps, field(key)) }));
             }
+            Shape::Any if !is_computed => _ = self.written_anywhere.insert(key.into()),
             Shape::Dictionary(position) => {
                 let earlier = self.dictionaries[*position].entries.get(key);
                 let value = earlier.map_or_else(|| value.clone(), |earlier| self.either(earlier, value));

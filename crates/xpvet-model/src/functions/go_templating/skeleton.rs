@@ -2,9 +2,9 @@
 //!
 //! An `if` with no `else` is always taken, and a `range` runs once.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xpvet_syntax::Range;
-use xpvet_syntax::template::{Control, Node, NodeKind, Pipeline, Tag, Term};
+use xpvet_syntax::template::{Control, Node, NodeKind, Pipeline, Tag, Template, Term};
 
 use super::NAME_ANNOTATION;
 use super::value::{Lines, Shape, Value};
@@ -76,6 +76,8 @@ pub(super) struct Block {
 pub(super) struct Printer<'a> {
     template: &'a str,
     printed: &'a FxHashMap<usize, Value>,
+    /// The defined templates whose output starts with a line break.
+    line_starters: FxHashSet<&'a str>,
     /// How many choices each branch needs, by the start of its tag.
     weights: FxHashMap<usize, usize>,
     /// How many choices take every branch.
@@ -88,9 +90,13 @@ fn branches(control: &Control) -> impl Iterator<Item = (Tag, &[Node])> {
 }
 
 impl<'a> Printer<'a> {
-    pub(super) fn new(template: &'a str, body: &[Node], printed: &'a FxHashMap<usize, Value>) -> Self {
-        let mut printer = Self { template, printed, weights: FxHashMap::default(), choices: 0 };
-        printer.choices = printer.weigh(body).max(1);
+    pub(super) fn new(template: &'a str, tree: &'a Template, printed: &'a FxHashMap<usize, Value>) -> Self {
+        let starts_line =
+            |node: &Node| matches!(node.kind, NodeKind::Text) && node.range.slice(template).starts_with(['\r', '\n']);
+        let defined = tree.definitions.iter().filter(|it| it.body.first().is_some_and(starts_line));
+        let line_starters = defined.map(|definition| definition.name.text.as_str()).collect();
+        let mut printer = Self { template, printed, line_starters, weights: FxHashMap::default(), choices: 0 };
+        printer.choices = printer.weigh(&tree.body).max(1);
         printer
     }
 
@@ -133,8 +139,15 @@ impl<'a> Printer<'a> {
                 NodeKind::Action { tag, pipeline } => {
                     self.value_of(*tag).into_iter().for_each(|value| out.action(*tag, pipeline, value, scope));
                 }
-                NodeKind::Call { tag, .. } => {
-                    out.push(if tag.trims_before { "\n" } else { "" }, tag.range, scope, PieceKind::Printed);
+                NodeKind::Call { tag, name, .. } => {
+                    let follows_value = self.line_starters.contains(name.text.as_str())
+                        && !out.text.trim_end_matches(' ').ends_with(['\n', ':']);
+                    out.push(
+                        if tag.trims_before || follows_value { "\n" } else { "" },
+                        tag.range,
+                        scope,
+                        PieceKind::Printed,
+                    );
                     out.push(HOLE, tag.range, scope, PieceKind::Hole(None));
                 }
                 NodeKind::If(control) | NodeKind::With(control) | NodeKind::Range(control) => {

@@ -21,6 +21,8 @@ pub(super) struct Value {
     pub(super) shape: Shape,
     pub(super) sources: Sources,
     pub(super) layout: Layout,
+    /// Whether something that counts as true stands in for it where its place is absent.
+    pub(super) has_fallback: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -87,7 +89,8 @@ impl Sources {
     pub(super) fn as_guard(&self) -> Guard {
         let guard_of = |steps: &Steps| {
             let is_within = |half| starts_with(steps, &["observed", "composite", "resource", half]);
-            if is_within("spec") || is_within("metadata") { Guard::Spec } else { Guard::State }
+            let is_crossplanes = matches!(steps.get(4).and_then(Step::field), Some("resourceRefs" | "crossplane"));
+            if (is_within("spec") && !is_crossplanes) || is_within("metadata") { Guard::Spec } else { Guard::State }
         };
         if self.is_vague { Guard::Unknown } else { self.places.iter().map(guard_of).max().unwrap_or_default() }
     }
@@ -95,7 +98,7 @@ impl Sources {
 
 impl Value {
     pub(super) fn new(shape: Shape, sources: Sources) -> Self {
-        Self { shape, sources, layout: Layout::default() }
+        Self { shape, sources, layout: Layout::default(), has_fallback: false }
     }
 
     pub(super) fn unknown() -> Self {
@@ -156,4 +159,9 @@ pub(super) fn field(name: &str) -> Step {
 
 pub(super) fn extended(steps: &[Step], step: Step) -> Steps {
     steps.iter().cloned().chain([step]).collect()
+}
+
+/// With a `*` for each index.
+pub(super) fn any_item(steps: &[Step]) -> Steps {
+    steps.iter().map(|step| if step.field().is_some() { step.clone() } else { field("*") }).collect()
 }

@@ -1,11 +1,14 @@
 //! What the environment holds when a patch reads it.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
 use xpvet_syntax::FieldPath;
 use xpvet_syntax::yaml::{Node, Value};
 
-use super::{Side, Site, overlay};
+use super::{Patch, Side, Site, overlay};
 use crate::functions::{Function, environment_configs};
-use crate::{Key, View};
+use crate::{Composed, Key, View};
 
 pub struct Environment {
     /// Objects that are merged into it.
@@ -19,6 +22,7 @@ impl Site<'_> {
     pub fn environment(&self, view: &View<'_>) -> Option<Environment> {
         let mut environment = Environment { layers: Vec::new(), loads_configs: false };
         let mut written = Node::new(Value::Map([].into()), Default::default());
+        let later = self.later_patches();
         for stage in self.neighbours().0.iter().chain([self.stage]) {
             if stage.is_opaque() || stage.function == Function::ExtraResources {
                 return None;
@@ -27,12 +31,22 @@ impl Site<'_> {
                 environment.load(view, selection)?;
             }
             let patches = stage.templates.iter().flat_map(|templates| templates.written_patches());
+            let patches = patches.filter(|patch| !later.contains(&std::ptr::from_ref::<Patch>(patch)));
             for patch in patches.filter(|patch| patch.sides().is_some_and(|(_, to)| to == Side::Environment)) {
                 written = overlay::write(&written, patch);
             }
         }
         environment.layers.push(written);
         Some(environment)
+    }
+
+    /// The environment starts anew in each reconcile, so what the resources after this one write is never seen here.
+    fn later_patches(&self) -> FxHashSet<*const Patch> {
+        let is_own = |other: Option<&Composed<'_>>| other.zip(self.resource).is_some_and(|(a, b)| std::ptr::eq(a, b));
+        let entries: Vec<_> = self.pipeline.entries(self.stage).collect();
+        let later =
+            entries.iter().rposition(|(_, resource)| is_own(*resource)).map_or(&[][..], |at| &entries[at + 1..]);
+        later.iter().flat_map(|(template, _)| &template.written).map(Rc::as_ptr).collect()
     }
 }
 

@@ -226,3 +226,15 @@ fn check_reads_the_cache_of_crossplanes_cli() {
     rig.depend_on("^1.0.0");
     rig.assert_judged_by("v1.5.0");
 }
+
+#[test]
+fn a_dependency_that_the_projects_own_version_does_not_fit_is_named() {
+    let rig = Rig::new();
+    rig.push("v2.0.0");
+    let entry = format!("{{provider: '{}', version: '<v2.0.0'}}", rig.source("provider-db"));
+    rig.registry.push("storage", "v1.0.0", &meta("Configuration", &entry));
+    rig.project.write("storage.yaml", install("Configuration", &rig.source("storage:v1.0.0")));
+    assert!(!rig.fetch("").stderr.contains("warning"));
+    rig.install(":v2.0.0");
+    assert!(rig.fetch("").stderr.contains("warning: storage needs provider-db `<v2.0.0`, but"));
+}

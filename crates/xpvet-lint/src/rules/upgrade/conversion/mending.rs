@@ -2,6 +2,8 @@
 
 use xpvet_model::Pipeline;
 use xpvet_model::functions::patch_and_transform::{Flow, Patch, Site, StringOperation};
+use xpvet_packages::catalog;
+use xpvet_schema::Scope;
 use xpvet_syntax::edit::Edit;
 use xpvet_syntax::go_format::Format;
 use xpvet_syntax::yaml::Style;
@@ -16,17 +18,17 @@ pub(super) fn keep_behaviour(cx: &Context<'_>, native: &Pipeline<'_>, spec: &Nod
     }
     for stage in &native.stages {
         for (template, resource) in native.entries(stage) {
-            let is_patched = resource.and_then(|it| it.body.at(&["metadata", "name"])).is_some_and(is_supplied);
-            template.base().filter(|_| !is_patched).into_iter().for_each(|base| mending.discarded_name(base));
+            let lookup =
+                resource.and_then(|it| it.type_ref.as_ref()).map(|type_ref| (type_ref, cx.view.lookup(type_ref)));
+            let is_cluster_scoped = lookup.is_some_and(|(type_ref, lookup)| match lookup.kinds.first() {
+                Some(kind) => kind.definition.scope == Scope::Cluster,
+                None => catalog::is_cluster_scoped_group(&type_ref.group),
+            });
+            template.base().into_iter().for_each(|base| mending.discarded_identity(base, is_cluster_scoped));
         }
     }
     spec.get("environment").into_iter().for_each(|environment| mending.environment(environment));
     (mending.edits, mending.blockers)
-}
-
-/// A placeholder is unknown too, but is written.
-fn is_supplied(node: &Node) -> bool {
-    node.is_unknown() && node.as_text().is_none()
 }
 
 struct Mending<'c, 'p> {
@@ -76,22 +78,28 @@ impl Mending<'_, '_> {
         }
     }
 
-    /// A function would give this one name to the resource of every composite.
-    fn discarded_name(&mut self, base: &Node) {
-        let Some(name) = base.at(&["metadata", "name"]) else { return };
-        if !self.comment_out(base, "metadata", "name", "native mode discarded this name") {
-            let reason = format!(
-                "native mode discards the name {}, but a pipeline would give it to the resource of every composite",
-                wording::value(name)
-            );
-            self.blockers.push(Blocker::new(name.range, reason, "remove it, or set `metadata.name` with a patch"));
+    /// A function would give this one name to the resource of every composite, and on Crossplane 1 stop at a namespace.
+    fn discarded_identity(&mut self, base: &Node, is_cluster_scoped: bool) {
+        let keys: &[&str] = if is_cluster_scoped { &["name", "namespace"] } else { &["name"] };
+        let written = keys.iter().find_map(|key| Some((*key, base.at(&["metadata", key])?)));
+        let Some((key, node)) = written else { return };
+        if !self.comment_out(base, "metadata", keys, |key| format!("native mode discarded this {key}")) {
+            let (outcome, help) = match key {
+                "name" => {
+                    ("give it to the resource of every composite", "remove it, and set `metadata.name` with a patch")
+                }
+                _ => ("stop at it on Crossplane 1", "remove it"),
+            };
+            let reason =
+                format!("native mode discards the {key} {}, but a pipeline would {outcome}", wording::value(node));
+            self.blockers.push(Blocker::new(node.range, reason, help));
         }
     }
 
     fn environment(&mut self, environment: &Node) {
         if let Some(resolve) = environment.at(&["policy", "resolve"])
             && !(resolve.as_str() == Some("Always")
-                && self.comment_out(environment, "policy", "resolve", "the function always resolves"))
+                && self.comment_out(environment, "policy", &["resolve"], |_| "the function always resolves".into()))
         {
             let reason = "function-environment-configs has no `resolve`: it selects the configs anew each time";
             self.blockers.push(Blocker::new(resolve.head, reason, "remove it, if that is acceptable"));
@@ -108,26 +116,28 @@ impl Mending<'_, '_> {
         }
     }
 
-    /// Keeps a one-line entry as a comment, and its holder too if that has no other. Tells whether it could.
-    fn comment_out(&mut self, outer: &Node, holder: &str, key: &str, why: &str) -> bool {
-        let Some((holder, node)) = outer.get(holder).and_then(|holder| Some((holder, holder.get(key)?))) else {
-            return false;
-        };
+    /// Keeps one-line entries as comments, and their holder too if that has no other. Tells whether it could.
+    fn comment_out(&mut self, outer: &Node, holder: &str, keys: &[&str], why: fn(&str) -> String) -> bool {
+        let Some(holder) = outer.get(holder) else { return false };
+        let entries: Vec<(&str, &Node)> = keys.iter().filter_map(|key| Some((*key, holder.get(key)?))).collect();
         let text = &self.cx.file.text;
         let starts_line = |node: &Node| text[..node.head.start()].trim_end_matches(' ').ends_with('\n');
-        let is_only = holder.entries().len() == 1;
+        let is_one_line = |(_, node): &(&str, &Node)| {
+            holder.range.contains(node.range)
+                && !node.head.cover(node.range).slice(text).contains(['\n', '&'])
+                && starts_line(node)
+        };
+        let are_all = holder.entries().len() == entries.len();
         let is_possible = holder.style == Style::Block
-            && holder.range.contains(node.range)
-            && !node.head.cover(node.range).slice(text).contains(['\n', '&'])
-            && starts_line(node)
-            && (!is_only || (starts_line(holder) && outer.entries().len() > 1));
-        if is_possible {
+            && entries.iter().all(is_one_line)
+            && (!are_all || (starts_line(holder) && outer.entries().len() > 1));
+        if let Some((_, first)) = entries.first().filter(|_| is_possible) {
             let line_start = |node: &Node| text[..node.head.start()].trim_end_matches(' ').len();
-            let outermost = if is_only { holder } else { node };
+            let outermost = if are_all { holder } else { first };
             let column = outermost.head.start() - line_start(outermost);
-            let lines = is_only.then_some(holder).into_iter().chain([node]);
+            let lines = are_all.then_some(holder).into_iter().chain(entries.iter().map(|(_, node)| *node));
             self.edits.extend(lines.map(|line| Edit::insert(line_start(line) + column, "# ")));
-            self.edits.push(Edit::insert(node.range.end(), format!(" # {why}")));
+            self.edits.extend(entries.iter().map(|(key, it)| Edit::insert(it.range.end(), format!(" # {}", why(key)))));
         }
         is_possible
     }

@@ -80,6 +80,9 @@ fn report(needs: &Needs, outcomes: &[Outcome]) -> io::Result<bool> {
         for package in needs.unreadable.iter().collect::<BTreeSet<_>>() {
             writeln!(out, "warning: skipped {}: its name or version is not spelt out", printable(package))?;
         }
+        for conflict in outcomes.iter().filter_map(|outcome| outcome.conflict(outcomes)) {
+            writeln!(out, "warning: {}", printable(&conflict))?;
+        }
         failures.iter().try_for_each(|failure| writeln!(out, "error: {failure}"))?;
         if outcomes.is_empty() {
             return writeln!(out, "Nothing to fetch: no `dependsOn` or install object names a package.");
