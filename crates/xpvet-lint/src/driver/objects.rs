@@ -4,7 +4,7 @@ use xpvet_model::{
     Composed, Declared, Engine, Fit, Found, Layout, Lookup, Mode, Object, PackageKind, Role, Source, TypeRef, paths,
 };
 use xpvet_packages::{Major, catalog};
-use xpvet_schema::{Problem, Schema, validate};
+use xpvet_schema::{Problem, Schema, Violation, validate};
 use xpvet_syntax::yaml::{Entry, Node, Value};
 
 use crate::Severity;
@@ -20,8 +20,7 @@ pub(super) fn check(cx: &mut Context<'_>, object: &Object) {
         return;
     }
     let usage = usage(cx, object);
-    // What was rendered for a first reconcile lacks the fields that wait for another resource.
-    let is_partial = cx.view.is_partial(cx.file, object) || matches!(usage, Usage::Composed(_));
+    let is_partial = cx.view.is_partial(cx.file, object) && !matches!(usage, Usage::Composed(_));
     let subject = Subject { node: &object.node, kind: None, usage, is_partial };
     let first = cx.findings.len();
     run!(cx, TypeRef(type_ref, None));
@@ -109,13 +108,29 @@ fn note_gap(cx: &mut Context<'_>, type_ref: &TypeRef, lookup: &Lookup) {
 }
 
 pub(super) fn check_schema(cx: &mut Context<'_>, subject: &Subject<'_>, schema: &Schema) {
+    if is_render_output(cx, subject.node) {
+        return check_values(cx, subject, schema);
+    }
     let violations = validate(subject.node, schema);
     super::cel::check(cx, subject, schema, &violations);
+    report(cx, subject, violations);
+}
+
+/// For one state of a resource, such as its first render, in which fields may be missing or still blank.
+pub(super) fn check_values(cx: &mut Context<'_>, subject: &Subject<'_>, schema: &Schema) {
+    let mut violations = validate(subject.node, schema);
+    violations.retain(|violation| match violation.problem {
+        Problem::MissingFields(_) => false,
+        Problem::UnknownField(_) => true,
+        _ => !is_awaited(violation.node),
+    });
+    report(cx, subject, violations);
+}
+
+fn report(cx: &mut Context<'_>, subject: &Subject<'_>, violations: Vec<Violation<'_>>) {
     for violation in violations {
         // A write drops `status` once it is decoded, so only its field names are ever judged.
-        let is_pending = is_render_output(cx, subject.node) && is_awaited(violation.node);
-        let is_judged =
-            !(violation.path.starts_with(&["status"]) || matches!(subject.usage, Usage::Observed) || is_pending);
+        let is_judged = !violation.path.starts_with(&["status"]) && !matches!(subject.usage, Usage::Observed);
         // The input's schema has no `PatchSet` patch in a set, and `unknown-patch-set` says so once.
         let is_nested_set = violation.path.starts_with(&["patchSets"])
             && violation.parent.is_some_and(|patch| patch.str_at(&["type"]) == Some("PatchSet"));

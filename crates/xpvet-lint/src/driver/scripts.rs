@@ -22,10 +22,11 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>, stage: &S
     // A field that two branches set is unknown in the resource that stands for both.
     for document in script.documents.iter().filter(|document| document.purpose == Purpose::Resource) {
         cx.file = document.file;
+        let is_partial = document.resource.is_some_and(|position| pipeline.resources[position].may_be_completed);
         for (node, type_ref) in document.variants.iter().filter_map(|node| Some((node, TypeRef::read(node)?))) {
             cx.under(&cx.view.lookup(&type_ref), |cx, kind, schema| {
                 let usage = Usage::Composed(Engine::Function);
-                objects::check_schema(cx, &Subject { node, kind: Some(kind), usage, is_partial: true }, schema);
+                objects::check_values(cx, &Subject { node, kind: Some(kind), usage, is_partial }, schema);
             });
         }
     }

@@ -1,8 +1,8 @@
 use rustc_hash::FxHashSet;
 use xpvet_model::functions::Function;
-use xpvet_model::{Dependency, Key, Object, PackageKind, Role, Step, View, paths};
+use xpvet_model::functions::go_templating::Source;
+use xpvet_model::{Dependency, Key, Object, PackageKind, Role, View, paths};
 use xpvet_packages::{PackageId, catalog};
-use xpvet_syntax::yaml::Style;
 
 use super::declaration::effective;
 use crate::rules::prelude::*;
@@ -66,15 +66,13 @@ fn check(cx: &mut Context<'_>, object: &Object) {
     // The text alone shows most uses, and is far cheaper to search than a pipeline is to build.
     let (mut uses, mut unused) = (Uses::default(), effective(cx, object));
     let users = || cx.view.under(&Key::NeedsPackages, root);
-    users().for_each(|user| uses.add_written(user.object));
+    users().for_each(|user| cx.view.as_seen_from(user.file, |view| uses.add_written(view, user.object)));
     for user in users() {
         unused.retain(|dependency| uses.lack(dependency));
-        if unused.is_empty() {
-            return;
+        if unused.iter().all(|dependency| dependency.kind == PackageKind::Function) {
+            break;
         }
-        let may_call = |dependency: &&Dependency| dependency.kind == PackageKind::Function;
-        let needs_output = !unused.iter().all(may_call);
-        cx.view.as_seen_from(user.file, |view| uses.add(view, user.object, needs_output));
+        cx.view.as_seen_from(user.file, |view| uses.add_composed(view, user.object));
     }
     for dependency in unused.into_iter().filter(|dependency| uses.lack(dependency)) {
         let name = dependency.name().unwrap_or_default();
@@ -86,30 +84,35 @@ fn check(cx: &mut Context<'_>, object: &Object) {
 }
 
 impl Uses {
-    fn add_written(&mut self, object: &Object) {
+    fn add_written(&mut self, view: &View<'_>, object: &Object) {
         self.add_groups(&object.node);
-        for name in object.steps().iter().filter_map(Step::function_ref) {
+        for step in object.steps() {
+            let Some(name) = step.function_ref() else { continue };
+            let package = Function::identify(view, step).0.package_name();
             self.has_unknown_call |= name.is_unknown();
-            self.functions.extend(name.as_str().map(str::to_owned));
+            self.functions.extend(name.as_str().into_iter().chain(package).map(str::to_owned));
+            let template =
+                step.input().map_or_else(|| Source::of_embedded(view, step), |it| Source::of_input(view, it));
+            let lines = template.iter().flat_map(|template| template.text.lines());
+            lines.filter_map(|line| line.trim_start().strip_prefix("apiVersion: ")).for_each(|it| self.add_group(it));
         }
     }
 
-    fn add<'p>(&mut self, view: &View<'p>, object: &'p Object, needs_output: bool) {
-        let called = object.steps().iter().filter_map(|step| Function::identify(view, step).0.package_name());
-        self.functions.extend(called.map(str::to_owned));
-        let Some(pipeline) = needs_output.then(|| view.pipeline(object)).flatten() else { return };
+    fn add_composed<'p>(&mut self, view: &View<'p>, object: &'p Object) {
+        let Some(pipeline) = view.pipeline(object) else { return };
         self.has_unknown_output |= pipeline.is_open() || pipeline.resources.iter().any(|it| it.type_ref.is_none());
         pipeline.resources.iter().for_each(|resource| self.add_groups(&resource.body));
     }
 
-    /// At any depth, because one resource may wrap another, and also on the lines of a template.
+    /// At any depth, because one resource may wrap another.
     fn add_groups(&mut self, node: &Node) {
-        let printed = node.as_text().filter(|_| node.style == Style::Block).into_iter().flat_map(str::lines);
-        let printed = printed.filter_map(|line| line.trim_start().strip_prefix("apiVersion: "));
-        for (group, _) in printed.chain(node.str_at(&["apiVersion"])).filter_map(|it| it.split_once('/')) {
-            self.providers.extend(catalog::providers_of(group));
-        }
+        self.add_group(node.str_at(&["apiVersion"]).unwrap_or_default());
         node.children().for_each(|child| self.add_groups(child));
+    }
+
+    fn add_group(&mut self, api_version: &str) {
+        self.providers
+            .extend(api_version.split_once('/').into_iter().flat_map(|(group, _)| catalog::providers_of(group)));
     }
 
     fn lack(&self, dependency: &Dependency) -> bool {

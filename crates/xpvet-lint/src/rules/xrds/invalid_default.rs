@@ -27,7 +27,7 @@ even one with a default of its own.",
 fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
     // The API server does not look at defaults below `additionalProperties`.
     for field in schema_walk::nodes(xrd).filter(|schema| schema.part == Part::Field && !schema.is_in_map) {
-        let Some(default) = field.node.get("default") else { continue };
+        let Some(default) = field.node.get("default").filter(|it| !is_plainly_valid(field.node, it)) else { continue };
         let mut schema = Schema::read(field.node);
         // A default is judged by the `type`, if there is one.
         schema.int_or_string &= schema.ty.is_none();
@@ -47,6 +47,14 @@ fn check(cx: &mut Context<'_>, _: &Object, xrd: &Xrd) {
             cx.error(unmet.focus(), format!("the default of `{name}` breaks a rule, so the CRD is refused: {message}"));
         }
     }
+}
+
+/// Most defaults are such, and `default: {}` stands above whole subtrees that need not be read for it.
+fn is_plainly_valid(schema: &Node, default: &Node) -> bool {
+    let is_lenient = |key: &str| matches!(key, "type" | "description" | "default" | "properties" | "items");
+    default.children().next().is_none()
+        && default.ty().is_some_and(|ty| schema.str_at(&["type"]) == Some(ty.name()))
+        && schema.entries().iter().all(|entry| is_lenient(&entry.key))
 }
 
 fn report(cx: &mut Context<'_>, name: &str, Violation { node, schema, path, problem, .. }: &Violation<'_>) {
