@@ -3,6 +3,6 @@
   description: Find mistakes in Crossplane XRDs, Compositions, claims and packages
   entry: xpvet check --format short
   language: system
-  files: (\.(ya?ml|json|gotmpl|tmpl|tpl)|(^|/)xpvet\.(toml|lock|baseline))$
-  # A change to an XRD breaks the files that use it, which the commit does not touch.
+  # A change to an XRD, or its deletion, breaks files that the commit does not touch.
+  always_run: true
   pass_filenames: false

@@ -53,13 +53,17 @@ impl Identity {
         let text = range.slice(&file.text).chars().take_while(|character| !matches!(character, '\r' | '\n'));
         let before = Range::new(0, range.start()).slice(&file.text).chars().rev();
         let before: Vec<char> =
-            before.take_while(|character| !matches!(character, '\n' | '\u{feff}')).take(MAX_CHARS).collect();
-        // Indentation and a list's dash change when the lines around do.
-        let before = String::from_iter(before.iter().rev()).trim_start_matches([' ', '-']).split_whitespace().collect();
+            before.take_while(|character| !matches!(character, '\r' | '\n' | '\u{feff}')).take(MAX_CHARS).collect();
+        // Indentation and a list's dash change when the lines around do, and quotes when a formatter runs.
+        let is_no_quote = |character: &char| !matches!(character, '"' | '\'');
+        let before = String::from_iter(before.into_iter().rev().filter(is_no_quote))
+            .trim_start_matches([' ', '-'])
+            .split_whitespace()
+            .collect();
         Self {
             rule: finding.rule.name.to_owned(),
             object: object.and_then(|object| object.name()).unwrap_or_default().to_owned(),
-            text: text.take(MAX_CHARS).collect(),
+            text: text.filter(is_no_quote).take(MAX_CHARS).collect(),
             before,
         }
     }

@@ -139,7 +139,10 @@ fn one_override(entry: &Value<'_>) -> Result<(Gitignore, Severities)> {
 pub fn matcher(root: &Path, patterns: &[Written]) -> Result<Gitignore> {
     let mut builder = GitignoreBuilder::new(root);
     for pattern in patterns {
-        builder.add_line(None, &pattern.text).map_err(|cause| pattern.error(cause))?;
+        // In a `.gitignore`, `./` matches nothing.
+        let (sign, path) = pattern.text.split_at(usize::from(pattern.text.starts_with('!')));
+        let line = path.strip_prefix("./").map_or_else(|| pattern.text.clone(), |rest| format!("{sign}/{rest}"));
+        builder.add_line(None, &line).map_err(|cause| pattern.error(cause))?;
     }
     builder.build().map_err(|cause| ConfigError { range: Range::default(), message: cause.to_string() })
 }

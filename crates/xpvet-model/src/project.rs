@@ -7,7 +7,10 @@ use xpvet_packages::{Reference, SchemaStore};
 
 use crate::index::{Index, keys_of};
 use crate::past::Past;
-use crate::{Change, FilePath, Key, Releases, SourceFile, View, paths};
+use crate::{Change, FilePath, Key, PackageKind, Releases, SourceFile, View, paths};
+
+/// A Configuration that cannot be read may bring anything.
+const UNREADABLE: Key = Key::DeclaresUnnamed(PackageKind::Configuration);
 
 /// What the user says about the cluster, which the files cannot show.
 #[derive(Clone, Debug, Default)]
@@ -81,11 +84,23 @@ impl Project {
         changes
     }
 
+    /// Takes out a file's text, but remembers that it may install any package.
+    pub fn set_unreadable(&mut self, path: &str) -> Change {
+        let mut change = self.replace(path, None);
+        let file = Arc::new(SourceFile::parse(change.path.clone(), String::new(), false));
+        self.index.add(&file, vec![(UNREADABLE, None)]);
+        change.after.insert(UNREADABLE);
+        change
+    }
+
     fn replace(&mut self, path: &str, text: Option<String>) -> Change {
         let mut change = Change { path: path.into(), before: FxHashSet::default(), after: FxHashSet::default() };
+        if self.index.remove(path, &UNREADABLE) {
+            change.before.insert(UNREADABLE);
+        }
         if let Some(old) = self.files.remove(path) {
             change.before.extend(keys_of(&old).into_iter().map(|(key, _)| key));
-            change.before.iter().for_each(|key| self.index.remove(path, key));
+            change.before.iter().for_each(|key| _ = self.index.remove(path, key));
         }
         if let Some(text) = text {
             let in_chart = is_in_chart(path, |chart| self.files.contains_key(chart));

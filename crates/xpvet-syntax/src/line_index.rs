@@ -45,7 +45,11 @@ impl LineIndex {
     pub fn position(&self, text: &str, offset: usize, encoding: Encoding) -> Position {
         let line = self.line_of(offset);
         let before = text.get(self.starts[line]..text.floor_char_boundary(offset)).unwrap_or_default();
-        let column = if self.is_ascii { before.len() } else { before.chars().map(|c| encoding.width(c)).sum() };
+        let column = match encoding {
+            Encoding::Chars if !self.is_ascii => before.chars().count(),
+            Encoding::Utf16 if !self.is_ascii => before.encode_utf16().count(),
+            _ => before.len(),
+        };
         Position { line, column }
     }
 

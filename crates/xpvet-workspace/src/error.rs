@@ -17,7 +17,7 @@ pub enum Error {
     OutsideRoot { path: PathBuf, root: PathBuf },
     #[error("{}: {cause}; mend it, or delete it and run `xpvet fetch --lock`", path.display())]
     Lock { path: PathBuf, cause: String },
-    #[error("cannot use {}: {cause}", path.display())]
+    #[error("cannot use {}: {cause}; resolve any merge conflict, or delete it and run `xpvet check --update-baseline`", path.display())]
     Baseline { path: PathBuf, cause: String },
     #[error("{0}")]
     Schemas(String),

@@ -19,6 +19,15 @@ pub enum Unreadable {
 }
 
 impl Unreadable {
+    /// A file that is too large is a dump of something, and one that is gone holds nothing.
+    pub fn may_hide_packages(&self, path: &str) -> bool {
+        let is_there = match self {
+            Self::Io(cause) => cause.kind() == io::ErrorKind::PermissionDenied,
+            other => matches!(other, Self::NotUtf8),
+        };
+        is_there && [".yaml", ".yml"].iter().any(|ending| path.ends_with(ending))
+    }
+
     pub fn gap(&self, path: &str) -> Gap {
         let (reason, remedy) = match self {
             Self::NotUtf8 => ("not UTF-8", "save the file as UTF-8"),

@@ -27,6 +27,7 @@ pub struct Overrides {
     /// Added to those of the configuration.
     pub schemas: Vec<PathBuf>,
     pub releases: Option<Releases>,
+    pub no_baseline: bool,
     /// Takes the place of [`cache_dir`].
     pub cache_dir: Option<PathBuf>,
 }
@@ -62,7 +63,9 @@ impl Workspace {
             return Err(Error::OutsideRoot { path: path.clone(), root });
         }
         let (mut config, excludes, mut schemas) = read_config(&root)?;
-        config.baseline = read_baseline(&root)?;
+        if !overrides.no_baseline {
+            config.baseline = read_baseline(&root)?;
+        }
         config.settings.releases = overrides.releases.or(config.settings.releases);
         schemas.extend(resolve_all(&overrides.schemas)?);
         let skipped = Skipped { excludes, schemas: schemas.iter().cloned().collect() };
@@ -92,6 +95,9 @@ impl Workspace {
             }
         }
         let mut project = Project::new(texts, self.config.settings.clone(), Arc::default());
+        for (name, _) in unreadable.iter().filter(|(name, cause)| cause.may_hide_packages(name)) {
+            project.set_unreadable(name);
+        }
         project.schemas = self.schemas_for(&Needs::of(&project));
         Loaded { project, unreadable }
     }

@@ -29,12 +29,20 @@ pub fn create_or_replace_file(path: &Path, text: &str) -> Result<(), Error> {
 }
 
 fn prepare(target: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let permissions = fs::metadata(target)?.permissions();
+    let metadata = fs::metadata(target)?;
+    let permissions = metadata.permissions();
     if permissions.readonly() {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
     let mut replacement = NamedTempFile::with_prefix_in(".xpvet-", target.parent().unwrap_or(target))?;
     replacement.write_all(text.as_bytes())?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, and anyone may keep a group that they are in.
+        _ = fchown(replacement.as_file(), None, Some(metadata.gid()));
+        _ = fchown(replacement.as_file(), Some(metadata.uid()), None);
+    }
     replacement.as_file().set_permissions(permissions)?;
     replacement.as_file().sync_all()?;
     Ok(replacement)

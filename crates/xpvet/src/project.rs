@@ -39,7 +39,7 @@ impl Options {
     fn overrides(&self) -> Result<Overrides, Error> {
         let releases = self.crossplane_version.as_deref().map(str::parse).transpose().map_err(Error::new)?;
         let Self { root, schemas, cache_dir, .. } = self.clone();
-        Ok(Overrides { root, schemas, releases, cache_dir })
+        Ok(Overrides { root, schemas, releases, no_baseline: self.no_baseline, cache_dir })
     }
 }
 
@@ -78,10 +78,7 @@ impl Project {
     }
 
     fn from_disk(paths: &[PathBuf], stream: Option<String>, options: &Options) -> Result<Self, Error> {
-        let mut workspace = Workspace::open(paths, &options.overrides()?).map_err(Error::new)?;
-        if options.no_baseline {
-            workspace.config.baseline = Baseline::default();
-        }
+        let workspace = Workspace::open(paths, &options.overrides()?).map_err(Error::new)?;
         let mut wanted = Wanted(workspace.named().collect());
         let Loaded { project: mut model, unreadable } = workspace.load();
         if stream.is_some() {

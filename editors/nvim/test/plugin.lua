@@ -3,9 +3,7 @@ local plugin = vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(arg[0])))
 local demo = vim.fs.joinpath(plugin, "../../testdata/demo")
 local project = vim.fn.tempname()
 vim.fn.mkdir(project .. "/.git", "p")
-for name in vim.fs.dir(demo) do
-  assert(vim.uv.fs_copyfile(vim.fs.joinpath(demo, name), vim.fs.joinpath(project, name)))
-end
+assert(vim.system({ "cp", "-R", demo .. "/.", project }):wait().code == 0)
 
 local function expect(what, is_true)
   assert(vim.wait(60000, is_true), "expected " .. what)

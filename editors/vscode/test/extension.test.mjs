@@ -59,12 +59,6 @@ test("in VS Code", async (context) => {
     await seeNo(problem, "`spec.regoin`");
   });
 
-  await context.test("what went unchecked is listed", async () => {
-    await page.locator(".statusbar-item", { hasText: "unchecked" }).click();
-    await see(".quick-input-list", "nop.crossplane.io");
-    await page.keyboard.press("Escape");
-  });
-
   await context.test("a preview opens beside the Composition", async () => {
     await enter(":8:12", "line 8");
     await page.keyboard.press("Control+.");
@@ -73,5 +67,11 @@ test("in VS Code", async (context) => {
     await see(".view-line", /kind:\sXDatabase$/);
     await run("xpvet: Preview Rendered Resources");
     await page.locator(".editor-group-container").nth(1).locator(".view-line", { hasText: "eu-west-1" }).first().waitFor();
+  });
+
+  await context.test("what went unchecked is listed", async () => {
+    await page.locator(".statusbar-item", { hasText: "unchecked" }).click();
+    await see(".quick-input-list", "nop.crossplane.io");
+    await page.keyboard.press("Escape");
   });
 });

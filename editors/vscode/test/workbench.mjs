@@ -46,7 +46,7 @@ export async function openDemo(test, settings) {
   test.after(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1180, height: 760 } });
   page.setDefaultTimeout(90_000);
-  const payload = JSON.stringify([["openFile", `vscode-remote://${project}/composition.yaml`]]);
+  const payload = JSON.stringify([["openFile", `vscode-remote://${new URL(address).host}${project}/composition.yaml`]]);
   await page.goto(`${address}?folder=${encodeURIComponent(project)}&payload=${encodeURIComponent(payload)}`);
   return { page, configure };
 }

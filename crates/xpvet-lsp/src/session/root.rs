@@ -84,13 +84,18 @@ impl Root {
     }
 
     fn set(&mut self, name: FilePath, text: Option<Result<String, Unreadable>>) {
-        self.unreadable.remove(&name);
+        let was_unreadable = self.unreadable.remove(&name).is_some();
         let text = text.and_then(|text| text.map_err(|cause| self.unreadable.insert(name.clone(), cause)).ok());
-        if self.project.file(&name).map(|file| &file.text) != text.as_ref() {
-            for change in self.project.set_file(&name, text) {
-                self.doubts_packages |= change.may_move_packages();
-                self.findings.note(change, &self.open);
-            }
+        let changes = if self.unreadable.get(&name).is_some_and(|cause| cause.may_hide_packages(&name)) {
+            vec![self.project.set_unreadable(&name)]
+        } else if was_unreadable || self.project.file(&name).map(|file| &file.text) != text.as_ref() {
+            self.project.set_file(&name, text)
+        } else {
+            return;
+        };
+        for change in changes {
+            self.doubts_packages |= change.may_move_packages();
+            self.findings.note(change, &self.open);
         }
     }
 

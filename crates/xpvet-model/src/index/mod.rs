@@ -38,14 +38,16 @@ impl Index {
         }
     }
 
-    pub(crate) fn remove(&mut self, path: &str, key: &Key) {
-        let Some(list) = self.postings.get_mut(key) else { return };
+    /// Tells whether the file had the key.
+    pub(crate) fn remove(&mut self, path: &str, key: &Key) -> bool {
+        let Some(list) = self.postings.get_mut(key) else { return false };
         let start = list.partition_point(|posting| *posting.file.path < *path);
         let end = list.partition_point(|posting| *posting.file.path <= *path);
         list.drain(start..end);
         if list.is_empty() {
             self.postings.remove(key);
         }
+        start < end
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = &Key> {

@@ -9,7 +9,9 @@ use crate::Range;
 
 const MAX_DEPTH: usize = 200;
 /// How many values the aliases of one document may stand for.
-const MAX_ALIASED_NODES: usize = 1_000_000;
+const MAX_ALIASED_NODES: usize = 100_000;
+/// A string counts as one more value for each so many bytes.
+const BYTES_PER_NODE: usize = 64;
 /// Up to this many entries, scanning a mapping for a key is quicker than hashing it.
 const SMALL_MAPPING: usize = 24;
 
@@ -83,7 +85,7 @@ impl<'a> Builder<'a> {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let node = self.scalar(&value, style, tag.as_deref(), range)?;
                 let written = node.range;
-                self.finish(Measured { node, size: 1, depth: 1 }, anchor_id, written)
+                self.finish(Measured { node, size: 1 + value.len() / BYTES_PER_NODE, depth: 1 }, anchor_id, written)
             }
             Event::Alias { anchor_id, .. } => {
                 let target = self.anchors.get(&anchor_id);

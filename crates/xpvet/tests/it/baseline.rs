@@ -47,3 +47,16 @@ fn one_that_cannot_be_read_stops_the_run_and_is_kept() {
         assert_eq!(sandbox.read("xpvet.baseline"), text);
     }
 }
+
+#[test]
+fn a_merge_conflict_is_named_and_does_not_stop_a_run_without_the_baseline() {
+    let sandbox = accepted();
+    sandbox.write("xpvet.baseline", "<<<<<<< HEAD\n".to_owned() + &sandbox.read("xpvet.baseline"));
+    sandbox.run("check").assert_fails_with("merge conflict");
+    assert_eq!(sandbox.findings("--no-baseline").len(), 2);
+}
+
+#[test]
+fn quotes_do_not_make_a_finding_new() {
+    assert_eq!(accepted().write("a.yaml", claim("'pubilc': true")).findings(""), [""; 0]);
+}

@@ -95,3 +95,33 @@ fn a_provider_that_is_not_at_hand_is_named_as_unchecked() {
     sandbox.write("own.yaml", format!("{provider}spec: {{package: example.org/acme/provider-own:v1.0.0}}\n"));
     sandbox.run("check").assert_prints("provider that is not at hand): provider-own");
 }
+
+#[test]
+fn an_empty_stream_is_a_failed_run() {
+    Sandbox::new().run("check -").assert_fails_with("before the pipe");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_with_a_name_is_read_as_a_stream() {
+    let output =
+        Output::of(&mut Sandbox::new().command("check --format json --root . /dev/stdin"), &claim("pubilc: true"));
+    assert_eq!(output.findings(), ["<stdin> unknown-field"]);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_may_install_what_seems_missing() {
+    let sandbox = Sandbox::new();
+    let (provider, functions) =
+        sandbox.read("packages.yaml").split_once("---\n").map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap();
+    let other = "---\napiVersion: pkg.crossplane.io/v1\nkind: Function\nmetadata: {name: a}\nspec: {package: a.example.org/a/b:v1}\n";
+    assert_eq!(sandbox.write("packages.yaml", provider + other).findings(""), ["composition.yaml unknown-function"]);
+    assert_eq!(sandbox.write("more.yaml", [functions.as_bytes(), b"# caf\xe9\n"].concat()).findings(""), [""; 0]);
+}
+
+#[test]
+fn a_pattern_may_start_with_a_dot_and_a_slash() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/a.yaml", claim("pubilc: true")).write("new/old/a.yaml", claim("pubilc: true"));
+    assert_eq!(sandbox.write("xpvet.toml", "exclude = ['./old']").findings(""), ["new/old/a.yaml unknown-field"]);
+}

@@ -58,6 +58,8 @@ It is an info, because the Compositions may not all be installed. Those in folde
     checks: &[Check::Instance(check)],
 };
 
+const MAX_NAMED: usize = 12;
+
 fn check(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
     let (view, Some(xrd), Usage::Applied) = (cx.view, &kind.xrd, subject.usage) else { return };
     let (Some(composite), Some(kind_node)) = (&xrd.composite, subject.node.get("kind")) else { return };
@@ -76,15 +78,15 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind) {
     let is_for_version = |found: &Found<'_>| {
         found.object.as_composition().and_then(|it| Some(it.type_ref.as_ref()?.version.as_str())) == version
     };
-    let mut candidates = view.nearest(&Key::Composes(composite.group.clone(), composite.kind.clone()));
-    candidates.retain(|&found| {
+    let candidates = view.nearest(&Key::Composes(composite.group.clone(), composite.kind.clone()));
+    let suitable = candidates.into_iter().filter(|&found| {
         is_for_version(&found)
             && goes_with(view, found, xrd)
             && !installed::is_sample(view, paths::folder(&found.file.path))
             && !view.is_partial(found.file, found.object)
             && choice.may_pick(view, found)
     });
-    let names: BTreeSet<&str> = candidates.iter().filter_map(|found| found.object.name()).collect();
+    let names: BTreeSet<&str> = suitable.filter_map(|found| found.object.name()).take(MAX_NAMED).collect();
     if names.len() > 1 {
         cx.info(
             range,

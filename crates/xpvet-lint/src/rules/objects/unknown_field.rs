@@ -45,6 +45,9 @@ What becomes of an unknown field depends on its route:
     checks: &[Check::Violation(check)],
 };
 
+/// In a larger mapping, looking for what each key was meant to be would take long.
+const MAX_SEARCHED: usize = 256;
+
 fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>) {
     let (Problem::UnknownField(name), Some(parent)) = (&violation.problem, violation.parent) else { return };
     let is_merge_directive = name.starts_with('$') && subject.is_partial;
@@ -68,6 +71,9 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
     let editor = cx.editor();
     let message = format!("{} has no field `{}`, so {outcome}", subject.name(), violation.path);
     let finding = cx.report(severity, violation.node.head, message);
+    if parent.entries().len() > MAX_SEARCHED {
+        return;
+    }
     let unset = violation.schema.field_names().filter(|field| parent.entry(field).is_none_or(|node| node.is_supplied));
     let above = place_above(subject, violation, name);
     // A guess that is no typo is dropped if the value would not suit it, or if the field exists further out.

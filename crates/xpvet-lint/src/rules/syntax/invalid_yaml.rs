@@ -46,7 +46,8 @@ fn broken_documents(cx: &mut Context<'_>) {
             (Some(error), _) => _ = cx.error(error.range, format!("this document cannot be read: {}", error.message)),
             (None, Some(Tool::TestRunner)) => cx.unchecked("test file", Tool::TestRunner.to_string(), "run the tests"),
             (None, Some(tool)) => {
-                cx.unchecked("template", tool.to_string(), "pipe the rendered output into `xpvet check -`")
+                let subject = if tool == Tool::Other { cx.file.path.to_string() } else { tool.to_string() };
+                cx.unchecked("template", subject, "pipe the rendered output into `xpvet check -`")
             }
             (None, None) => {}
         }

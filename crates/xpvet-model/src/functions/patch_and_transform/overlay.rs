@@ -9,6 +9,8 @@ use super::Patch;
 pub const MAX_INDEX: u32 = 1024;
 /// No schema is this deep, and following a longer path would only use up the stack.
 const MAX_DEPTH: usize = 200;
+/// Each write copies its mapping, so a larger one is only marked as open.
+const MAX_ENTRIES: usize = 256;
 
 pub(super) fn write(body: &Node, patch: &Patch) -> Node {
     match patch.target.as_ref().and_then(|target| Some((target.path()?, target.node.range))) {
@@ -53,6 +55,9 @@ impl Writer {
             _ if rest.len() > MAX_DEPTH => return node.clone(),
             Step::Field(_) if is_wildcard && node.is_seq() => {
                 Value::Seq(node.items().iter().map(|item| self.write(item, rest)).collect())
+            }
+            Step::Field(name) if !is_wildcard && node.entries().len() >= MAX_ENTRIES && node.entry(name).is_none() => {
+                return Node { is_open: true, ..node.clone() };
             }
             Step::Field(name) if node.is_map() || node.is_null() => {
                 let mut entries = node.entries().to_vec();

@@ -1,11 +1,11 @@
 use std::error::Error;
 use std::io;
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use xpvet::{Change, Options, Project, Report, Safety, Severity};
-use xpvet_workspace::{Overrides, Workspace};
+use xpvet_workspace::{Overrides, Workspace, read_file, read_text};
 
 use super::{Status, fetch};
 use crate::formats::{Format, Names, Run, diff};
@@ -125,22 +125,31 @@ fn load(arguments: &Arguments) -> Result<Project, Box<dyn Error>> {
         if arguments.fetch {
             let releases = arguments.crossplane_version.as_deref().map(str::parse).transpose()?;
             let (root, schemas) = (arguments.root.clone(), arguments.schemas.clone());
-            let overrides = Overrides { root, schemas, releases, ..Overrides::default() };
+            let overrides = Overrides { root, schemas, releases, no_baseline: true, ..Overrides::default() };
             fetch::before_check(&Workspace::open(paths, &overrides)?, stream)?;
         }
         Ok(())
     };
-    if !arguments.paths.iter().any(|path| path.as_os_str() == "-") {
+    let Some(stream) = arguments.paths.iter().find(|path| is_stream(path)) else {
         fetch_for(&arguments.paths, None)?;
         return Ok(Project::load(&arguments.paths, &options)?);
-    }
+    };
     if arguments.paths.len() > 1 {
         return Err("`-` cannot be given with other paths; use `--root` to give standard input its context".into());
     }
-    let text =
-        xpvet_workspace::read_text(io::stdin()).map_err(|cause| format!("cannot read standard input: {cause}"))?;
+    let text = if stream == Path::new("-") { read_text(io::stdin()) } else { read_file(stream) };
+    let text = text.map_err(|cause| format!("cannot read standard input: {cause}"))?;
+    if text.is_empty() {
+        return Err("standard input is empty; did the command before the pipe fail?".into());
+    }
     fetch_for(&[], Some(&text))?;
     Ok(Project::load_stream(text, &options)?)
+}
+
+/// Also a pipe that has a name, as in `<(helm template .)`.
+fn is_stream(path: &Path) -> bool {
+    [Path::new("-"), Path::new("/dev/stdin")].contains(&path)
+        || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
 }
 
 /// One file that cannot be written does not hold back the others.

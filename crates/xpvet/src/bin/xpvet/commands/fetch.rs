@@ -34,7 +34,7 @@ pub(crate) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Status {
     let releases = arguments.crossplane_version.as_deref().map(str::parse).transpose()?;
-    let overrides = Overrides { root: arguments.root.clone(), releases, ..Overrides::default() };
+    let overrides = Overrides { root: arguments.root.clone(), releases, no_baseline: true, ..Overrides::default() };
     let is_root_enough = arguments.root.is_some() && arguments.path.as_os_str() == ".";
     let named = if is_root_enough { &[][..] } else { std::slice::from_ref(&arguments.path) };
     let mut workspace = Workspace::open(named, &overrides)?;

@@ -15,7 +15,14 @@ pub(crate) fn print(report: &Report, repair: &Repair, names: &Names) -> io::Resu
         let name = names.of(file);
         // The tab tells `patch` that a space is part of the name.
         let header = if name.contains(' ') { name + "\t" } else { name };
-        let diff = TextDiff::from_lines(before, after).unified_diff().header(&header, &header).to_string();
+        // To `patch`, a lone CR ends no line.
+        let [before, after] = [before, after].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let diff = TextDiff::configure()
+            .newline_terminated(true)
+            .diff_slices(&before, &after)
+            .unified_diff()
+            .header(&header, &header)
+            .to_string();
         Stream::Output.print_verbatim(&diff)?;
     }
     Stream::Error.print(|out| {

@@ -53,7 +53,7 @@ pub(super) fn load(list: &str) -> Result<Vec<Manifest>, String> {
     let mut files = Vec::new();
     for source in list.split(',').map(Path::new) {
         if source != Path::new("-") && source.is_dir() {
-            walk(source, &mut files).map_err(|cause| format!("{}: {cause}", source.display()))?;
+            walk(source, &mut files)?;
         } else {
             files.push(source.to_owned());
         }
@@ -64,11 +64,12 @@ pub(super) fn load(list: &str) -> Result<Vec<Manifest>, String> {
 }
 
 /// Hidden and ignored files count too.
-fn walk(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+fn walk(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), String> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+    let mut entries = entries.map_err(|cause| format!("{}: {cause}", folder.display()))?;
     entries.sort_by_key(fs::DirEntry::file_name);
     for entry in entries {
-        if entry.file_type()?.is_dir() {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             walk(&entry.path(), files)?;
         } else if entry.path().extension().is_some_and(|ending| ending == "yaml" || ending == "yml") {
             files.push(entry.path());
