@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
-use ignore::{DirEntry, WalkBuilder, WalkState};
+use ignore::{DirEntry, WalkBuilder};
 
 use crate::root;
 
@@ -34,19 +34,12 @@ impl Skipped {
 }
 
 /// Every file under `start`, and every folder that could not be listed, in no order.
+///
+/// On one thread: on a busy machine, a worker of the parallel walker may quit while it still holds entries.
 pub(crate) fn files(start: &Path, skipped: &Arc<Skipped>) -> Vec<(PathBuf, Option<io::Error>)> {
-    let (sender, found) = mpsc::channel();
     let skipped = Arc::clone(skipped);
-    walker(start).filter_entry(move |entry| !skipped.holds(entry)).build_parallel().run(|| {
-        Box::new(|entry| {
-            let item = entry.map_or_else(failure, |entry| is_file(&entry).then(|| (entry.into_path(), None)));
-            match item.map(|item| sender.send(item)) {
-                Some(Err(_)) => WalkState::Quit,
-                _ => WalkState::Continue,
-            }
-        })
-    });
-    found.try_iter().collect()
+    let entries = walker(start).filter_entry(move |entry| !skipped.holds(entry)).build();
+    entries.filter_map(|entry| entry.map_or_else(failure, |it| is_file(&it).then(|| (it.into_path(), None)))).collect()
 }
 
 /// Whether the walk from `start` comes to `goal`. It is the same walk, kept to the folders on the way.

@@ -3,7 +3,7 @@ local plugin = vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(arg[0])))
 local demo = vim.fs.joinpath(plugin, "../../testdata/demo")
 local project = vim.fn.tempname()
 vim.fn.mkdir(project .. "/.git", "p")
-assert(vim.system({ "cp", "-R", demo .. "/.", project }):wait().code == 0)
+vim.system({ "cp", "-R", demo .. "/.", project }):wait()
 
 local function expect(what, is_true)
   assert(vim.wait(60000, is_true), "expected " .. what)

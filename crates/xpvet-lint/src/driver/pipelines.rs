@@ -33,6 +33,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>) {
     }
     cx.file = cx.view.file;
     for script in pipeline.stages.iter().flat_map(|stage| &stage.script) {
+        scripts::soften_dead_branches(&mut cx.findings[first..], script);
         scripts::drop_unescaped_fixes(&mut cx.findings[first..], script);
     }
     for (site, templates) in pipeline.template_sites() {

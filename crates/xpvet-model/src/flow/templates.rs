@@ -4,26 +4,18 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use xpvet_syntax::template::{self, NodeKind};
 use xpvet_syntax::yaml::Node;
-use xpvet_syntax::{FieldPath, Range, Step};
+use xpvet_syntax::{FieldPath, Step};
 
 use super::{ConnectionKey, Gate, Place, Read, Transfer, Wait, Wiring};
-use crate::functions::go_templating::{self, Access, Document, Script};
+use crate::functions::go_templating::{self, Access, Document, Script, Test};
 use crate::{FilePath, Span};
 
 const COMPOSITE: [&str; 3] = ["observed", "composite", "resource"];
 
-/// A branch that runs only if a field is there, as under `if $xr.status.id`.
-struct Test {
-    body: Range,
-    steps: Vec<Step>,
-    span: Span,
-}
-
 impl Wiring<'_> {
     pub(super) fn add_script(&mut self, script: &Script<'_>) {
         self.add_reads(script);
-        let mut tests = Vec::new();
-        find_tests(script, &script.tree.body, &mut tests);
+        let tests = script.tests();
         for (document, status) in script.status_writes() {
             self.may_write_more |= document.is_partial || document.body.is_open;
             self.add_outputs((script, document), &tests, status, &mut vec![Step::Field("status".into())]);
@@ -156,29 +148,4 @@ impl Wiring<'_> {
 fn steps_of(access: &Access) -> Option<Vec<Step>> {
     let last = (!access.name.is_empty()).then(|| Step::Field(access.name.clone()));
     Some(access.holder.place()?.steps.iter().cloned().chain(last).collect())
-}
-
-fn find_tests(script: &Script<'_>, nodes: &[template::Node], tests: &mut Vec<Test>) {
-    for node in nodes {
-        let (NodeKind::If(control) | NodeKind::With(control) | NodeKind::Range(control)) = &node.kind else { continue };
-        for branch in &control.branches {
-            let operands = if let [only] = &branch.pipeline.commands[..] { &only.operands[..] } else { &[] };
-            let needed = match operands {
-                [first, rest @ ..] if first.range.slice(&script.source.text) == "and" => rest,
-                _ => &[],
-            };
-            let body = Range::new(branch.tag.range.start(), branch.body.last().map_or(0, |last| last.range.end()));
-            tests.extend(needed.iter().map(|operand| operand.range).chain([branch.pipeline.range]).filter_map(
-                |range| {
-                    Some(Test {
-                        body,
-                        steps: script.facts.presences.get(&range)?.to_vec(),
-                        span: script.source.span(range),
-                    })
-                },
-            ));
-            find_tests(script, &branch.body, tests);
-        }
-        control.otherwise.iter().for_each(|otherwise| find_tests(script, &otherwise.body, tests));
-    }
 }

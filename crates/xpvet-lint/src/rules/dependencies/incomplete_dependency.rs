@@ -12,8 +12,8 @@ An entry names its package with `provider`, `function` or `configuration`, or el
 `package`. It always needs a `version`. The build accepts an entry without them, and the install then fails with
 `encountered an invalid dependency` or `improper constraint`.
 
-A well-known function that is asked for as a provider, or the reverse, never becomes healthy. That is reported for
-install objects too.",
+A well-known function that is asked for as a provider, or the reverse, never becomes healthy. In `dependsOn` that
+is a warning, since a cluster that has the package already does not install it again.",
     example: Example {
         place: Place::Alone("crossplane.yaml"),
         bad: "\
@@ -60,7 +60,10 @@ fn check_kinds(cx: &mut Context<'_>, object: &Object) {
         let real = if id.is_function() { PackageKind::Function } else { PackageKind::Provider };
         if real != dependency.kind {
             let (real, asked) = (real.name(), dependency.kind.name());
-            cx.error(dependency.source.range, format!("{id} is a {real}, so as a {asked} it never becomes healthy"));
+            let message = format!("{id} is a {real}, so installed as a {asked} it never becomes healthy");
+            // A dependency is met by any package of its source that is there already.
+            let severity = if dependency.form == Form::Install { Severity::Error } else { Severity::Warning };
+            cx.report(severity, dependency.source.range, message);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! function-go-templating: what a step's template reads, and the documents that it prints.
 
 mod checker;
+mod conditions;
 mod definitions;
 mod documents;
 mod expressions;
@@ -19,6 +20,7 @@ use xpvet_syntax::template::{self, Template};
 use xpvet_syntax::yaml::{Node, Value};
 
 use checker::Checker;
+pub use conditions::Test;
 use documents::Output;
 pub use documents::{Document, Flaw, FlawKind, Purpose};
 pub use facts::{Access, Call, Facts, Fate, Form, Guard, Include, Place, Typed, Use, Variable};
