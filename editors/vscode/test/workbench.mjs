@@ -6,6 +6,7 @@ import * as os from "node:os";
 import * as path from "node:path";
 import process from "node:process";
 import { createInterface } from "node:readline";
+import { URL } from "node:url";
 
 import { chromium } from "playwright-core";
 import which from "which";

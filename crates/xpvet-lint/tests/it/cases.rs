@@ -27,7 +27,7 @@ fn every_rule_fires_in_some_case() {
     assert!(untested.is_empty(), "no case in testdata/rules expects {untested:?}");
 }
 
-fn case_files() -> Vec<(String, String)> {
+pub(crate) fn case_files() -> Vec<(String, String)> {
     let paths = fs::read_dir(testdata("rules")).unwrap().map(|entry| entry.unwrap().path());
     let mut files: Vec<_> = paths
         .map(|path| (path.file_name().unwrap().to_string_lossy().into_owned(), fs::read_to_string(path).unwrap()))

@@ -4,4 +4,5 @@ mod conversion;
 mod examples;
 mod fixture;
 mod laws;
+mod mutants;
 mod repair;

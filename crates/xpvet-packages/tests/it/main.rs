@@ -3,5 +3,6 @@ mod cache;
 mod catalog;
 mod constraint;
 mod fixture;
+mod properties;
 mod reference;
 mod store;

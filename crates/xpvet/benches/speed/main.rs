@@ -36,6 +36,9 @@ struct Arguments {
     /// A cache for `crossplane` that already holds its own image, so that it has nothing to download
     #[arg(long, value_name = "DIR")]
     crossplane_cache: Option<PathBuf>,
+    /// The image that this cache holds
+    #[arg(long, value_name = "IMAGE", requires = "crossplane_cache")]
+    crossplane_image: Option<String>,
     /// Only parse the YAML under this folder, which is the yardstick of `check`
     #[arg(long, hide = true)]
     parse: Option<PathBuf>,

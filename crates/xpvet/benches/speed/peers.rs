@@ -42,6 +42,7 @@ pub(crate) fn run(bench: &Bench, arguments: &Arguments) -> Result {
     if let Some(cache) = &arguments.crossplane_cache {
         let mut crossplane = bench.command("crossplane");
         crossplane.args(["resource", "validate", "crds"]).arg(objects).arg("--cache-dir").arg(cache);
+        crossplane.args(arguments.crossplane_image.iter().flat_map(|image| ["--crossplane-image", image]));
         tools.push(("crossplane resource validate", "Total", crossplane));
     }
 

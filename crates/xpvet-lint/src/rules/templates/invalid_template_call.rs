@@ -1,5 +1,5 @@
 use xpvet_model::Stage;
-use xpvet_model::functions::go_templating::{Call, Script, Signature};
+use xpvet_model::functions::go_templating::{Call, Demand, Script, Signature, Wanted};
 
 use super::{report, respell};
 use crate::rules::prelude::*;
@@ -7,13 +7,16 @@ use crate::rules::prelude::*;
 pub(super) static RULE: Rule = Rule {
     name: "invalid-template-call",
     severity: Severity::Error,
-    summary: "A template function that does not exist, or that gets the wrong number of arguments",
+    summary: "A template function that does not exist, or that gets the wrong number or types of arguments",
     explanation: "\
 A template has Go's functions, Sprig's, and a dozen of function-go-templating's own. It has none of Helm's, such as
 `required` and `tpl`. An unknown name fails the step even in a branch that is never taken (`function \"tpl\" not defined`), and
 so does one that is newer than the version which the project pins.
 
-A piped value counts as the last argument. A call inside another needs parentheses.",
+A piped value counts as the last argument. A call inside another needs parentheses.
+
+Go converts nothing: `eq` fails on a boolean and a string, `upper` on a number, and `until` on a number of the request,
+which is an `int64`. Convert it with `int` or `toString`.",
     example: Example {
         place: Place::Template,
         bad: "{{- $tags := required \"tags are needed\" .observed.composite.resource.spec.parameters.tags }}",
@@ -30,6 +33,7 @@ fn check(cx: &mut Context<'_>, stage: &Stage<'_>, script: &Script<'_>) {
     if !script.tree.errors.is_empty() {
         return;
     }
+    script.facts.demands.iter().for_each(|demand| check_type(cx, demand));
     for call @ Call { name, span, .. } in &script.facts.calls {
         match call.signature {
             None if matches!(name.as_str(), "env" | "expandenv") && stage.is_before(WITHOUT_ENV) => {}
@@ -49,6 +53,28 @@ fn check(cx: &mut Context<'_>, stage: &Stage<'_>, script: &Script<'_>) {
             Some(_) => {}
         }
     }
+}
+
+fn check_type(cx: &mut Context<'_>, Demand { span, place, function, wanted }: &Demand) {
+    cx.under(&place.kinds, |cx, kind, root| {
+        let path = place.path();
+        let Some(ty) = root.resolve(&path, true).known().filter(|it| !it.int_or_string).and_then(|it| it.ty) else {
+            return;
+        };
+        let (complaint, help) = match *wanted {
+            Wanted::Int => ("takes Go's `int`".to_owned(), "convert it with `int`"),
+            Wanted::String if ty != Type::String => ("takes a string".to_owned(), "convert it with `toString`"),
+            Wanted::Like(other) if other != ty && !(other.is_numeric() && ty.is_numeric()) => {
+                (format!("compares it with {other}"), "give both sides one type")
+            }
+            _ => return,
+        };
+        let found = if ty == Type::Integer { "an `int64`".to_owned() } else { ty.to_string() };
+        let message = format!(
+            "`{path}` of {kind} is {found}, and `{function}` {complaint}, so the step fails once it has a value"
+        );
+        report(cx, Severity::Error, span, message).help(help);
+    });
 }
 
 fn report_count(cx: &mut Context<'_>, call: &Call, signature: &Signature) {

@@ -104,6 +104,7 @@ impl<'a> Checker<'a> {
             access.may_be_added = is_written(&[&place.steps[..], &[field(&access.name)]].concat());
         }
         self.facts.uses.retain(|used| !is_written(&used.place.steps));
+        self.facts.demands.retain(|demand| !is_written(&demand.place.steps));
         self.facts.presences.retain(|_, steps| !is_written(steps));
     }
 

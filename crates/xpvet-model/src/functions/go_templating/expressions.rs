@@ -7,7 +7,7 @@ use xpvet_syntax::{Range, Step};
 use super::checker::Checker;
 use super::facts::starts_with;
 use super::value::{Shape, Sources, Value, extended, field};
-use super::{Access, Call, Fate, Form, Signature};
+use super::{Access, Call, Demand, Fate, Form, Signature, Wanted};
 
 const TAKE_THE_REQUEST: [&str; 4] =
     ["getCompositeResource", "getComposedResource", "getComposedConnectionDetails", "getExtraResources"];
@@ -138,7 +138,25 @@ impl Checker<'_> {
                 self.note_use(&argument.value, argument.range, Fate::Formatted);
             }
         }
+        self.note_demands(signature, &arguments);
         self.result(signature, &arguments)
+    }
+
+    fn note_demands(&mut self, signature: &Signature, arguments: &[Argument]) {
+        for (position, argument) in arguments.iter().enumerate() {
+            let Some(steps) = argument.value.steps() else { continue };
+            let wanted = match (signature.name, arguments, signature.parameter(position)) {
+                ("eq" | "ne", [_, _], _) => {
+                    let other = &arguments[1 - position].value;
+                    other.shape.ty().filter(|ty| ty.is_scalar() && other.sources.places.is_empty()).map(Wanted::Like)
+                }
+                (.., Some("int")) => Some(Wanted::Int),
+                (.., Some("string")) => Some(Wanted::String),
+                _ => None,
+            };
+            let (span, place, function) = (self.source.span(argument.range), self.place(steps), signature.name);
+            self.facts.demands.extend(wanted.map(|wanted| Demand { span, place, function, wanted }));
+        }
     }
 }
 

@@ -19,6 +19,7 @@ pub struct Facts {
     pub calls: Vec<Call>,
     pub includes: Vec<Include>,
     pub uses: Vec<Use>,
+    pub demands: Vec<Demand>,
     /// The parts of conditions that are false unless a place in the request is there, by their range in the template.
     pub presences: FxHashMap<Range, Rc<[Step]>>,
     /// The known keys of each map that the template builds.
@@ -109,6 +110,23 @@ pub struct Use {
     /// How many of the first steps surely exist, because a condition or a `range` has looked at them.
     pub proven: usize,
     pub guard: Guard,
+}
+
+/// A value of the request that a function takes only if it has a certain Go type.
+pub struct Demand {
+    pub span: Span,
+    pub place: Place,
+    pub function: &'static str,
+    pub wanted: Wanted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// Go's `int`, which no number of the request is.
+    Int,
+    String,
+    /// It is compared with a literal of this type.
+    Like(Type),
 }
 
 /// What becomes of a value.

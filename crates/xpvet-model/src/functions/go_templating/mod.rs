@@ -23,7 +23,7 @@ use checker::Checker;
 pub use conditions::Test;
 use documents::Output;
 pub use documents::{Document, Flaw, FlawKind, Purpose};
-pub use facts::{Access, Call, Facts, Fate, Form, Guard, Include, Place, Typed, Use, Variable};
+pub use facts::{Access, Call, Demand, Facts, Fate, Form, Guard, Include, Place, Typed, Use, Variable, Wanted};
 pub use library::Signature;
 pub use names::ResourceNames;
 pub(crate) use names::attach_kinds;

@@ -87,6 +87,7 @@ pub(crate) fn attach_kinds<'p>(pipeline: &mut Pipeline<'p>, view: &View<'p>) {
         let places = typed.filter_map(|typed| if let Typed::Data(place) = typed { Some(place) } else { None });
         let of_documents = script.documents.iter_mut().flat_map(|it| it.guards.iter_mut().chain(&mut it.reads));
         let places = places.chain(facts.uses.iter_mut().map(|used| &mut used.place)).chain(of_documents);
+        let places = places.chain(facts.demands.iter_mut().map(|demand| &mut demand.place));
         for place in places.filter(|place: &&mut Place| place.is_in_object()) {
             place.kinds = match place.resource() {
                 Some(name) => {
