@@ -2,12 +2,10 @@
 
 use xpvet_model::functions::InputSchema;
 use xpvet_model::{Fit, Stage};
-use xpvet_schema::{Problem, validate};
 
-use super::objects;
+use super::values;
 use crate::Severity;
 use crate::context::Context;
-use crate::rule::Check;
 use crate::subject::{Subject, Usage};
 
 pub(super) fn check(cx: &mut Context<'_>, stage: &Stage<'_>) {
@@ -15,13 +13,9 @@ pub(super) fn check(cx: &mut Context<'_>, stage: &Stage<'_>) {
     let subject = Subject { node, kind: None, usage: Usage::Input(stage), is_partial: false };
     cx.agree(stage.input_schemas(cx.view), |cx, source| {
         let Some(schema) = source.get() else { return };
-        let InputSchema::Published(kind, fit) = &source else { return objects::check_schema(cx, &subject, schema) };
-        let (subject, first) = (Subject { kind: Some(kind), ..subject }, cx.findings.len());
-        for violation in validate(node, schema) {
-            if matches!(violation.problem, Problem::UnknownField(_) | Problem::WrongType(_)) {
-                run!(cx, Violation(&subject, &violation));
-            }
-        }
+        let InputSchema::Published(kind, fit) = &source else { return values::check(cx, &subject, schema) };
+        let first = cx.findings.len();
+        values::check_shape(cx, &Subject { kind: Some(kind), ..subject }, schema);
         for mut finding in cx.findings.split_off(first) {
             finding.severity = finding.severity.min(Severity::Warning);
             cx.findings.extend((finding.is_typo || *fit != Fit::Approximate).then_some(finding));

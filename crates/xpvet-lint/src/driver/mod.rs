@@ -13,11 +13,13 @@ macro_rules! run {
 
 mod cel;
 mod examples;
+mod gaps;
 mod inputs;
 mod objects;
 mod pipelines;
 mod rendered;
 mod scripts;
+mod values;
 
 use std::collections::BTreeSet;
 

@@ -5,7 +5,7 @@ use xpvet_render::{Origin, Rendered, Resource, Value};
 use xpvet_syntax::Range;
 use xpvet_syntax::yaml::Node;
 
-use super::{FileReport, objects, one_per_mistake};
+use super::{FileReport, objects, one_per_mistake, values};
 use crate::Finding;
 use crate::context::Context;
 use crate::rule::Check;
@@ -30,7 +30,7 @@ pub(crate) fn check_rendered(project: &Project, rendered: &Rendered<'_>) -> File
     for object in composite.objects.iter().filter(|_| !is_native) {
         let Some((type_ref, status)) = object.type_ref.as_ref().zip(object.node.get("status")) else { continue };
         cx.file = &composite;
-        objects::check_status(&mut cx, &view.lookup(type_ref), status);
+        values::check_status(&mut cx, &view.lookup(type_ref), status);
         findings.extend(cx.findings.drain(..).filter_map(|it| relocate(it, &object.node, &written, &fallback)));
     }
     for (resource, file) in rendered.resources.iter().zip(&files) {
@@ -54,7 +54,7 @@ fn relocate(mut finding: Finding, body: &Node, resource: &Resource, fallback: &S
     }
     let (node, origin) = trace(body, &resource.value, finding.span.range);
     let is_key = node.head == finding.span.range;
-    if resource.is_provisional && objects::is_awaited(node) && finding.rule.name != "unknown-field" {
+    if resource.is_provisional && values::is_awaited(node) && finding.rule.name != "unknown-field" {
         return None;
     }
     finding.span =

@@ -6,7 +6,7 @@ use xpvet_model::functions::go_templating::{Purpose, Script, Test};
 use xpvet_model::{Engine, FilePath, Pipeline, Stage, TypeRef};
 use xpvet_syntax::Range;
 
-use super::objects;
+use super::values;
 use crate::context::Context;
 use crate::rule::Check;
 use crate::subject::{Subject, Usage};
@@ -20,7 +20,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>, stage: &S
     run!(cx, Script(pipeline, stage, script));
     for (document, status) in script.status_writes() {
         cx.file = document.file;
-        objects::check_status(cx, &pipeline.composite, status);
+        values::check_status(cx, &pipeline.composite, status);
     }
     // A field that two branches set is unknown in the resource that stands for both.
     for document in script.documents.iter().filter(|document| document.purpose == Purpose::Resource) {
@@ -29,7 +29,7 @@ pub(super) fn check<'a>(cx: &mut Context<'a>, pipeline: &Pipeline<'a>, stage: &S
         for (node, type_ref) in document.variants.iter().filter_map(|node| Some((node, TypeRef::read(node)?))) {
             cx.under(&cx.view.lookup(&type_ref), |cx, kind, schema| {
                 let usage = Usage::Composed(Engine::Function);
-                objects::check_values(cx, &Subject { node, kind: Some(kind), usage, is_partial }, schema);
+                values::check_provisional(cx, &Subject { node, kind: Some(kind), usage, is_partial }, schema);
             });
         }
     }
