@@ -3,13 +3,10 @@
 use std::fmt::Display;
 
 use xpvet_schema::Schema;
-use xpvet_syntax::spelling;
 use xpvet_syntax::yaml::Node;
 
 const MAX_LISTED: usize = 12;
 const MAX_QUOTED_CHARS: usize = 60;
-/// Real keys that are within two edits of one that may stand beside them, and so are no typo of it.
-const LOOKALIKES: [&str; 7] = ["base", "name", "map", "match", "math", "clampMin", "clampMax"];
 
 /// "`a`, `b` and `c`", cut short if it is long.
 pub(crate) fn list(names: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
@@ -37,10 +34,4 @@ pub(crate) fn value(node: &Node) -> String {
     let text = node.as_text().map_or_else(|| node.to_json().to_string(), str::to_owned);
     let kept: String = text.chars().take_while(|&character| character != '\n').take(MAX_QUOTED_CHARS).collect();
     if kept.len() < text.trim_end().len() { format!("`{kept}…`") } else { format!("`{kept}`") }
-}
-
-/// Whether a mapping surely lacks a key. A misspelt key is reported as such, not as a missing one as well.
-pub(crate) fn lacks(mapping: &Node, key: &str) -> bool {
-    let written = mapping.entries().iter().map(|entry| entry.key.as_str()).filter(|key| !LOOKALIKES.contains(key));
-    mapping.is_map() && !mapping.is_open && mapping.get(key).is_none() && spelling::typo_of(key, written).is_none()
 }

@@ -1,5 +1,6 @@
 //! Every rule, one file each, grouped by what it is about.
 
+mod absence;
 mod cel;
 mod claims;
 mod compositions;
@@ -62,6 +63,7 @@ mod prelude {
     pub(super) use xpvet_syntax::spelling;
     pub(super) use xpvet_syntax::yaml::{Node, Type};
 
+    pub(super) use super::absence::surely_lacks;
     pub(super) use crate::context::Context;
     pub(super) use crate::rule::Check;
     pub(super) use crate::{Example, Finding, Place, Rule, Severity, wording};

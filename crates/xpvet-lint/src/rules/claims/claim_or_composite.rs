@@ -92,7 +92,7 @@ fn check_composite(cx: &mut Context<'_>, subject: &Subject<'_>, kind: &Kind, xrd
     let secret = object.at(&["spec", SECRET]);
     let is_meant = object.at(&["spec", "claimRef"]).or_else(|| secret?.get("namespace")).is_some();
     let local_secret =
-        secret.filter(|secret| namespace.is_some() && !subject.is_partial && wording::lacks(secret, "namespace"));
+        secret.filter(|secret| namespace.is_some() && !subject.is_partial && surely_lacks(secret, "namespace"));
     let edit = retype(cx, object, claim).filter(|_| !is_meant);
     let finding = match (foreign_field(object, kind, xrd), local_secret, namespace.zip(object.get("kind"))) {
         (Some((field, node)), ..) => cx.error(

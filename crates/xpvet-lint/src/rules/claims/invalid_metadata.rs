@@ -65,8 +65,8 @@ fn check_object(cx: &mut Context<'_>, object: &Object) {
     if let Some(metadata) = metadata {
         check_identity(cx, metadata, type_ref, &lookup);
     }
-    let is_nameless = metadata.map_or(wording::lacks(&object.node, "metadata"), |metadata| {
-        wording::lacks(metadata, "name") && wording::lacks(metadata, "generateName")
+    let is_nameless = metadata.map_or(surely_lacks(&object.node, "metadata"), |metadata| {
+        surely_lacks(metadata, "name") && surely_lacks(metadata, "generateName")
     });
     // With a `status` it is a pattern for a test to match, and a `name` beside `metadata` is reported as such.
     if is_nameless

@@ -56,7 +56,7 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, _: &Templates) {
 
 fn check_type(cx: &mut Context<'_>, base: &Node, resource: &Composed<'_>) {
     let missing: Vec<&str> =
-        ["apiVersion", "kind"].into_iter().filter(|key| wording::lacks(&resource.body, key)).collect();
+        ["apiVersion", "kind"].into_iter().filter(|key| surely_lacks(&resource.body, key)).collect();
     if !missing.is_empty() {
         cx.error(base.head, format!("this `base` has no {}, so nothing is composed", wording::list(missing, "and")));
     }
@@ -66,7 +66,7 @@ fn report_missing(cx: &mut Context<'_>, site: Site<'_>, template: &Template) {
     let Some((node, name)) = template.name().and_then(|node| Some((node, node.as_str()?))) else { return };
     let earlier = site.neighbours().0.iter().flat_map(|stage| site.pipeline.entries(stage));
     let names: Option<Vec<&str>> = earlier.map(|(template, _)| template.name()?.as_str()).collect();
-    let Some(names) = names.filter(|names| wording::lacks(&template.node, "base") && !names.contains(&name)) else {
+    let Some(names) = names.filter(|names| surely_lacks(&template.node, "base") && !names.contains(&name)) else {
         return;
     };
     let editor = cx.editor();

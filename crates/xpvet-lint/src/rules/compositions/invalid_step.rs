@@ -50,13 +50,13 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>) {
 fn check_input(cx: &mut Context<'_>, stage: &Stage<'_>, step: &Node) {
     let is_patch_and_transform = stage.function == Function::PatchAndTransform;
     let Some(input) = step.get("input") else {
-        if is_patch_and_transform && wording::lacks(step, "input") && step.get("resources").is_none() {
+        if is_patch_and_transform && surely_lacks(step, "input") && step.get("resources").is_none() {
             cx.error(step.head, "function-patch-and-transform has no `input`, so the step fails");
         }
         return;
     };
     let known = [("apiVersion", "pt.fn.crossplane.io/v1beta1"), ("kind", "Resources")];
-    let missing: Vec<_> = known.into_iter().filter(|(key, _)| wording::lacks(input, key)).collect();
+    let missing: Vec<_> = known.into_iter().filter(|(key, _)| surely_lacks(input, key)).collect();
     if !missing.is_empty() {
         let entries: String = missing.iter().map(|(key, value)| format!("{key}: {value}\n")).collect();
         let can_add = is_patch_and_transform && missing.iter().all(|(key, _)| input.entry(key).is_none());
@@ -67,7 +67,7 @@ fn check_input(cx: &mut Context<'_>, stage: &Stage<'_>, step: &Node) {
     } else if let Some(templates) = &stage.templates {
         let is_empty = input
             .get("resources")
-            .map_or(wording::lacks(input, "resources"), |list| list.is_seq() && list.items().is_empty());
+            .map_or(surely_lacks(input, "resources"), |list| list.is_seq() && list.items().is_empty());
         // Under an unknown field such as `spec`, the resources are reported as misplaced.
         let is_misplaced = input.children().any(|child| child.get("resources").is_some());
         if is_empty && !is_misplaced && (templates.environment.is_empty() || stage.is_before(6)) {
@@ -83,7 +83,7 @@ fn check_input(cx: &mut Context<'_>, stage: &Stage<'_>, step: &Node) {
 fn check_credential(cx: &mut Context<'_>, credential: &Node) {
     let Some(source) = credential.get("source") else { return };
     match source.as_str() {
-        Some("Secret") if wording::lacks(credential, "secretRef") => {
+        Some("Secret") if surely_lacks(credential, "secretRef") => {
             cx.error(
                 source.range,
                 "`source: Secret` needs a `secretRef`, so the function gets no credentials or the object is refused",
@@ -105,7 +105,7 @@ fn check_requirement(cx: &mut Context<'_>, required: &Node) {
         );
     } else if releases.is_v2()
         && releases.all_before(2, 3)
-        && ["name", "matchLabels"].iter().all(|key| wording::lacks(required, key))
+        && ["name", "matchLabels"].iter().all(|key| surely_lacks(required, key))
     {
         cx.error(
             required.head,

@@ -72,7 +72,7 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, _: &Templates) {
             continue;
         };
         let checks = template.node.entry("readinessChecks");
-        let is_unchecked = wording::lacks(&template.node, "readinessChecks")
+        let is_unchecked = surely_lacks(&template.node, "readinessChecks")
             || checks.is_some_and(|it| it.is_seq() && it.items().is_empty());
         let is_known =
             KNOWN_TO_AUTO_READY.contains(&type_ref.kind.as_str()) && auto_ready().any(|stage| !stage.is_before(6));

@@ -28,7 +28,7 @@ Native mode pairs templates with live resources by name or, if none has one, by 
 fn check(cx: &mut Context<'_>, site: Site<'_>, templates: &Templates) {
     let named = templates.resources.iter().find_map(|template| template.name());
     let Some(named) = named.filter(|_| site.engine == Engine::Native) else { return };
-    let mut unnamed = templates.resources.iter().filter(|template| wording::lacks(&template.node, "name"));
+    let mut unnamed = templates.resources.iter().filter(|template| surely_lacks(&template.node, "name"));
     let Some(first) = unnamed.next().filter(|_| !cx.view.is_partial(cx.file, site.pipeline.object)) else { return };
     let file = cx.file;
     let finding =

@@ -78,7 +78,7 @@ fn check_pipeline(cx: &mut Context<'_>, spec: &Node) {
         return;
     };
     let releases = cx.view.releases();
-    if releases.is_v1() && wording::lacks(spec, "mode") {
+    if releases.is_v1() && surely_lacks(spec, "mode") {
         let edit = cx.editor().prepend_entries(spec, "mode: Pipeline").filter(|_| spec.entry("mode").is_none());
         cx.error(steps.head, format!("on {releases} `mode` defaults to `Resources`, so this Composition is refused"))
             .safe_fix("Add `mode: Pipeline`", edit);
@@ -95,7 +95,7 @@ fn check_pipeline(cx: &mut Context<'_>, spec: &Node) {
 
 fn require(cx: &mut Context<'_>, spec: &Node, key: &str, item: &str) {
     if filled(spec, key).is_none()
-        && (spec.entry(key).is_some() || (wording::lacks(spec, key) && wording::lacks(spec, "resources")))
+        && (spec.entry(key).is_some() || (surely_lacks(spec, key) && surely_lacks(spec, "resources")))
     {
         cx.error(spec.entry(key).unwrap_or(spec).head, format!("this Composition has no {item}, so it is refused"));
     }

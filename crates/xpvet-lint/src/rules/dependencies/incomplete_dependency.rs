@@ -40,12 +40,12 @@ const SHORT_KEYS: [&str; 3] = ["provider", "function", "configuration"];
 fn check(cx: &mut Context<'_>, object: &Object) {
     let entries = object.as_package().map_or(&[][..], |package| package.spec.items_at(&["dependsOn"]));
     for entry in entries.iter().filter(|entry| entry.is_map()) {
-        if SHORT_KEYS.iter().all(|key| wording::lacks(entry, key)) {
+        if SHORT_KEYS.iter().all(|key| surely_lacks(entry, key)) {
             check_long_form(cx, entry);
         }
         // A version in the source is reported there.
         let reference = Dependency::of_entry(entry, Form::Long).and_then(|dependency| dependency.reference);
-        if reference.is_some_and(|it| it.tag.is_none() && it.digest.is_none()) && wording::lacks(entry, "version") {
+        if reference.is_some_and(|it| it.tag.is_none() && it.digest.is_none()) && surely_lacks(entry, "version") {
             let edit =
                 entry.entry("version").is_none().then(|| cx.editor().append_entries(entry, "version: \">=v0.0.0\""));
             cx.error(entry.head, "this dependency has no `version`, so the package cannot be installed")
@@ -70,7 +70,7 @@ fn check_kinds(cx: &mut Context<'_>, object: &Object) {
 
 fn check_long_form(cx: &mut Context<'_>, entry: &Node) {
     let missing: Vec<&str> =
-        ["apiVersion", "kind", "package"].into_iter().filter(|key| wording::lacks(entry, key)).collect();
+        ["apiVersion", "kind", "package"].into_iter().filter(|key| surely_lacks(entry, key)).collect();
     let outcome = "so the install fails with `encountered an invalid dependency`";
     let editor = cx.editor();
     if missing.contains(&"package") {

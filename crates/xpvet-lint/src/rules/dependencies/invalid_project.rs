@@ -82,8 +82,8 @@ fn check_mapping(cx: &mut Context<'_>, layout: Layout, key: &str, node: &Node) {
     let Some((_, shape)) = own.iter().chain(SHARED).find(|(name, _)| *name == key && node.is_map()) else { return };
     let marked = |mark: char| shape.split(' ').filter_map(move |field| field.strip_suffix(mark));
     let fields: Vec<&str> = shape.split(' ').map(|field| field.trim_end_matches(['!', '|'])).collect();
-    let missing: Vec<&str> = marked('!').filter(|field| wording::lacks(node, field)).collect();
-    let is_undecided = marked('|').next().is_some() && marked('|').all(|field| wording::lacks(node, field));
+    let missing: Vec<&str> = marked('!').filter(|field| surely_lacks(node, field)).collect();
+    let is_undecided = marked('|').next().is_some() && marked('|').all(|field| surely_lacks(node, field));
     if !missing.is_empty() {
         cx.error(node.head, format!("this needs {}, so the project cannot be built", wording::list(missing, "and")));
     } else if is_undecided || marked('|').filter(|field| node.get(field).is_some()).count() > 1 {

@@ -88,7 +88,7 @@ fn check_expression(cx: &mut Context<'_>, expression: &Node) {
 fn check_matcher(cx: &mut Context<'_>, matcher: &Node) {
     let has_others = matcher.is_true("includeCompositeAsResource") || matcher.is_true("includeExtraResources");
     let needed = if has_others { &["conditions"][..] } else { &["resources", "conditions"] };
-    if let Some(key) = needed.iter().find(|key| wording::lacks(matcher, key)) {
+    if let Some(key) = needed.iter().find(|key| surely_lacks(matcher, key)) {
         cx.warning(matcher.head, format!("a matcher with no `{key}` never matches, so this hook does nothing"));
     }
     for message in matcher.items_at(&["conditions"]).iter().filter_map(|condition| condition.get("message")) {
@@ -100,7 +100,7 @@ fn check_matcher(cx: &mut Context<'_>, matcher: &Node) {
 
 fn check_kcl(cx: &mut Context<'_>, spec: &Node) {
     let target = spec.get("target").filter(|target| target.as_str() == Some("PatchResources"));
-    if let Some(target) = target.filter(|_| wording::lacks(spec, "resources")) {
+    if let Some(target) = target.filter(|_| surely_lacks(spec, "resources")) {
         cx.error(target.range, "`PatchResources` needs `resources` to patch, so the step fails")
             .help("to patch what earlier steps made, use `PatchDesired`");
     }

@@ -64,7 +64,7 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>) {
             check_overwritten(cx, stage, &pipeline.stages[position + 1..]);
         }
         if let Some(spec) = environment_configs::spec(stage)
-            && let Some(defaults) = spec.get("defaultData").filter(|_| wording::lacks(spec, "environmentConfigs"))
+            && let Some(defaults) = spec.get("defaultData").filter(|_| surely_lacks(spec, "environmentConfigs"))
         {
             cx.warning(defaults.head, "with no `environmentConfigs` the step does nothing, so these defaults are lost");
         }
@@ -72,7 +72,7 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>) {
 }
 
 fn check_member(cx: &mut Context<'_>, entry: &Node, choices: Choices) {
-    let Some((ty, member)) = chosen(entry, choices).filter(|(_, member)| wording::lacks(entry, member)) else { return };
+    let Some((ty, member)) = chosen(entry, choices).filter(|(_, member)| surely_lacks(entry, member)) else { return };
     let (editor, written) = (cx.editor(), entry.get("type"));
     let Some((meant, other)) = choices.iter().find_map(|(ty, member)| Some((ty, entry.get(member)?))) else {
         cx.error(entry.head, format!("type `{ty}` needs `{member}`, so the step fails"));
@@ -83,7 +83,7 @@ fn check_member(cx: &mut Context<'_>, entry: &Node, choices: Choices) {
             .error(node.range, format!("type `{ty}` needs `{member}`, so the step fails"))
             .suggest(meant, editor.set_string(node, meant)),
         // A misspelt `type` is reported as an unknown field.
-        None if !wording::lacks(entry, "type") => return,
+        None if !surely_lacks(entry, "type") => return,
         None => cx
             .error(other.head, format!("`type` is `{ty}` by default, which needs `{member}`, so the step fails"))
             .help(format!("add `type: {meant}`"))

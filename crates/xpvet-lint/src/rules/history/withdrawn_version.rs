@@ -86,7 +86,7 @@ fn check_claim(cx: &mut Context<'_>, old: &Xrd, new: &Xrd) {
     // A change of scope takes the claim with it, and is reported as immutable.
     if let Some((claim, spec)) = old.claim.as_ref().zip(new.spec(&[]))
         && old.scope == new.scope
-        && wording::lacks(spec, "claimNames")
+        && surely_lacks(spec, "claimNames")
     {
         cx.warning(
             spec.head,

@@ -52,8 +52,7 @@ fn check_entries(cx: &mut Context<'_>, site: Site<'_>, _: &Templates) {
         let details = || template.connection_details.iter().map(|detail| &detail.node);
         for node in details() {
             let chosen = choose(cx, node, "type", &TYPES.map(|(name, _)| name));
-            for (name, key) in
-                TYPES.into_iter().filter(|(name, key)| Some(*name) == chosen && wording::lacks(node, key))
+            for (name, key) in TYPES.into_iter().filter(|(name, key)| Some(*name) == chosen && surely_lacks(node, key))
             {
                 cx.error(node.head, format!("a `{name}` detail needs `{key}`, so the reconcile fails"));
             }
@@ -62,7 +61,7 @@ fn check_entries(cx: &mut Context<'_>, site: Site<'_>, _: &Templates) {
         let is_managed =
             resource.type_ref.as_ref().is_some_and(|type_ref| !catalog::providers_of(&type_ref.group).is_empty());
         let has_no_secret = resource.body.get("spec").is_some_and(|spec| {
-            ["writeConnectionSecretToRef", "publishConnectionDetailsTo"].iter().all(|key| wording::lacks(spec, key))
+            ["writeConnectionSecretToRef", "publishConnectionDetailsTo"].iter().all(|key| surely_lacks(spec, key))
         });
         let reads_secret = |node: &&Node| node.str_at(&["type"]).is_none_or(|ty| ty == "FromConnectionSecretKey");
         if let Some(key) = details().filter(reads_secret).find_map(|node| node.get("fromConnectionSecretKey"))

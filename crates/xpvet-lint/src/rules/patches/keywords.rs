@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 
 /// The value of a key, after reporting that it is missing. `what` is the thing that needs it: "a `map` transform".
 pub(super) fn require<'n>(cx: &mut Context<'_>, holder: &'n Node, key: &str, what: &str) -> Option<&'n Node> {
-    if wording::lacks(holder, key) {
+    if surely_lacks(holder, key) {
         cx.error(holder.head, format!("{what} needs `{key}`, so Crossplane refuses or fails this Composition"));
     }
     holder.get(key)

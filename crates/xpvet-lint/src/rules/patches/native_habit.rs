@@ -45,7 +45,7 @@ function-patch-and-transform needs them spelled out, even though its published s
 
 fn check_resources(cx: &mut Context<'_>, site: Site<'_>, templates: &Templates) {
     for (position, template) in templates.resources.iter().enumerate().filter(|_| site.engine == Engine::Function) {
-        if wording::lacks(&template.node, "name") {
+        if surely_lacks(&template.node, "name") {
             let edit = cx.editor().prepend_entries(&template.node, &format!("name: resource-{position}"));
             report(cx, &template.node, "a resource", "name").fix("Name the resource", edit);
         }
@@ -135,7 +135,7 @@ fn implied<'a>(mapping: &Node, choices: impl IntoIterator<Item = (&'a str, &'a s
 }
 
 fn spell_out(cx: &mut Context<'_>, mapping: &Node, what: &str, key: &str, value: Option<&str>) {
-    if wording::lacks(mapping, key) {
+    if surely_lacks(mapping, key) {
         let entry = value.map(|value| format!("{key}: {}", edit::scalar(value)));
         let edit = entry.as_ref().and_then(|entry| cx.editor().prepend_entries(mapping, entry));
         report(cx, mapping, what, key).safe_fix(format!("Add `{}`", entry.unwrap_or_default()), edit);

@@ -48,7 +48,7 @@ fn check_required(cx: &mut Context<'_>, xrd: &Xrd, schema: SchemaNode<'_>) {
     let is_open = [PRESERVE_UNKNOWN, "x-kubernetes-embedded-resource"].iter().any(|key| node.is_true(key))
         || node.get("additionalProperties").is_some_and(|additional| additional.as_bool() != Some(false));
     let properties = node.get("properties");
-    if is_open || properties.map_or(!wording::lacks(node, "properties"), |properties| !properties.is_map()) {
+    if is_open || properties.map_or(!surely_lacks(node, "properties"), |properties| !properties.is_map()) {
         return;
     }
     let required = node.items_at(&["required"]);

@@ -67,14 +67,14 @@ fn refuse<'c>(cx: &'c mut Context<'_>, range: Range, complaint: &str) -> &'c mut
 fn check_complete(cx: &mut Context<'_>, schema: SchemaNode<'_>) {
     let SchemaNode { node, name, .. } = schema;
     let is_exempt = node.is_true(INT_OR_STRING) || node.is_true(PRESERVE_UNKNOWN) || node.get("$ref").is_some();
-    if (node.is_null() || wording::lacks(node, "type")) && !is_exempt {
+    if (node.is_null() || surely_lacks(node, "type")) && !is_exempt {
         let implied = implied_type(node);
         let entry = implied.filter(|_| node.entry("type").is_none()).map(|ty| format!("type: {}", ty.name()));
         let edit = entry.as_ref().and_then(|entry| cx.editor().prepend_entries(node, entry));
         refuse(cx, node.head, &format!("`{name}` has no `type`"))
             .help(format!("add one, or `{PRESERVE_UNKNOWN}: true` to take any value"))
             .fix(format!("Add `{}`", entry.unwrap_or_default()), edit);
-    } else if schema.ty() == Some(Type::Array) && wording::lacks(node, "items") {
+    } else if schema.ty() == Some(Type::Array) && surely_lacks(node, "items") {
         refuse(cx, node.head, &format!("the array `{name}` has no `items`"))
             .help("say what it holds, as in `items: {type: string}`");
     }

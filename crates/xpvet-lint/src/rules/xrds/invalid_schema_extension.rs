@@ -74,7 +74,7 @@ fn list(node: &Node) -> Option<Fault> {
     let keys = node.get(MAP_KEYS).filter(|keys| !keys.is_seq() || !keys.items().is_empty());
     let Some(list_type) = node.get(LIST_TYPE) else {
         return Some((
-            keys.filter(|_| wording::lacks(node, LIST_TYPE))?.head,
+            keys.filter(|_| surely_lacks(node, LIST_TYPE))?.head,
             format!("`{MAP_KEYS}` needs `{LIST_TYPE}: map`"),
         ));
     };

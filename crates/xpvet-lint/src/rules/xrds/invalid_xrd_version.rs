@@ -92,7 +92,7 @@ fn check_schema(cx: &mut Context<'_>, version: &Node) {
     let (holder, key) = version.get("schema").map_or((version, "schema"), |schema| (schema, "openAPIV3Schema"));
     // A schema that is there but out of place is reported as an unknown field.
     let is_misplaced = ["openAPIV3Schema", "type", "properties"].iter().any(|key| holder.get(key).is_some());
-    if wording::lacks(holder, key) && !is_misplaced {
+    if surely_lacks(holder, key) && !is_misplaced {
         cx.error(holder.head, "this version has no `schema.openAPIV3Schema`, so Crossplane cannot generate the CRD")
             .help("every version needs one, even if it is not served; `type: object` is enough");
     }
@@ -102,7 +102,7 @@ fn check_deprecation(cx: &mut Context<'_>, version: &Node) {
     let Some((node, text)) = version.get("deprecationWarning").and_then(|node| Some((node, node.as_str()?))) else {
         return;
     };
-    if wording::lacks(version, "deprecated") || version.get("deprecated").and_then(Node::as_bool) == Some(false) {
+    if surely_lacks(version, "deprecated") || version.get("deprecated").and_then(Node::as_bool) == Some(false) {
         cx.error(node.head, "`deprecationWarning` needs `deprecated: true`, so the CRD is refused");
     } else if text.is_empty() || text.len() > MAX_WARNING_BYTES || text.contains(char::is_control) {
         cx.error(node.focus(), "`deprecationWarning` is not 1 to 256 printable characters, so the CRD is refused")

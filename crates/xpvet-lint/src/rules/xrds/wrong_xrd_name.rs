@@ -34,11 +34,11 @@ fn check(cx: &mut Context<'_>, object: &Object, xrd: &Xrd) {
     let (editor, metadata) = (cx.editor(), xrd.node.entry("metadata"));
     let (range, edit) = match (xrd.node.at(&["metadata", "name"]), metadata) {
         (Some(name), _) if name.as_str().is_some() => (name.range, editor.set_string(name, &expected)),
-        (None, Some(metadata)) if metadata.is_null() || wording::lacks(metadata, "name") => {
+        (None, Some(metadata)) if metadata.is_null() || surely_lacks(metadata, "name") => {
             let entry = format!("name: {}", edit::scalar(&expected));
             (metadata.head, editor.prepend_entries(metadata, &entry).filter(|_| metadata.entry("name").is_none()))
         }
-        (None, None) if wording::lacks(&xrd.node, "metadata") => (xrd.node.head, None),
+        (None, None) if surely_lacks(&xrd.node, "metadata") => (xrd.node.head, None),
         _ => return,
     };
     let uses_claim =
