@@ -18,8 +18,6 @@ mod subject;
 mod suppression;
 mod wording;
 
-use xpvet_schema::names;
-
 pub use baseline::Baseline;
 pub use config::Config;
 pub use config_schema::config_schema;
@@ -27,4 +25,4 @@ pub use driver::{FileReport, check_file};
 pub use finding::{FileEdit, Finding, Fix, Gap, Label, Severity};
 pub use outcome::{Outcome, check, check_render, final_findings};
 pub use rule::{Example, Place, Rule};
-pub use rules::{GROUPS, Group, all_rules, rule_named};
+pub use rules::{all_rules, rule_named};

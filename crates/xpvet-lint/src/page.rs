@@ -1,6 +1,7 @@
 //! The rules' pages, for `xpvet explain` and for `docs/rules`.
 
-use crate::{GROUPS, Place, Rule, all_rules};
+use crate::rules::GROUPS;
+use crate::{Place, Rule, all_rules};
 
 /// In Markdown.
 pub fn of_rule(rule: &Rule) -> String {
@@ -33,7 +34,7 @@ pub fn index() -> String {
 cluster would do in its case. [Configuration](configuration.md) tells how to change it, or to silence a rule.
 "
     .to_owned();
-    for group in GROUPS.iter().filter(|group| !group.rules.is_empty()) {
+    for group in GROUPS {
         text += &format!("\n## {}\n\n| Rule | Severity | Finds |\n|---|---|---|\n", group.title);
         for Rule { name, severity, summary, .. } in group.rules {
             text += &format!("| [`{name}`](rules/{name}.md) | {severity} | {} |\n", summary.replace('|', "\\|"));
@@ -46,7 +47,7 @@ cluster would do in its case. [Configuration](configuration.md) tells how to cha
 pub fn list() -> String {
     let width = all_rules().iter().map(|rule| rule.name.len()).max().unwrap_or_default();
     let line = |rule: &&Rule| format!("  {:width$}  {:7}  {}\n", rule.name, rule.severity.to_string(), rule.summary);
-    let groups = GROUPS.iter().filter(|group| !group.rules.is_empty());
-    let sections = groups.map(|group| format!("{}\n{}", group.title, group.rules.iter().map(line).collect::<String>()));
+    let sections =
+        GROUPS.iter().map(|group| format!("{}\n{}", group.title, group.rules.iter().map(line).collect::<String>()));
     sections.collect::<Vec<_>>().join("\n")
 }

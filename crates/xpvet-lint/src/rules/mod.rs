@@ -23,12 +23,12 @@ pub(crate) use syntax::unused_suppression;
 
 use crate::Rule;
 
-pub struct Group {
-    pub title: &'static str,
-    pub rules: &'static [&'static Rule],
+pub(crate) struct Group {
+    pub(crate) title: &'static str,
+    pub(crate) rules: &'static [&'static Rule],
 }
 
-pub static GROUPS: &[Group] = &[
+pub(crate) static GROUPS: &[Group] = &[
     Group { title: "YAML", rules: syntax::RULES },
     Group { title: "Objects and their schemas", rules: objects::RULES },
     Group { title: "XRDs", rules: xrds::RULES },

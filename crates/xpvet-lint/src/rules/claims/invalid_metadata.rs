@@ -1,8 +1,8 @@
 use xpvet_model::{Composed, Engine, Kind, Lookup, Object, Pipeline, Role, TypeRef};
 use xpvet_packages::catalog;
 use xpvet_schema::Scope;
+use xpvet_schema::names::Form;
 
-use crate::names::Form;
 use crate::rules::prelude::*;
 use crate::subject::{Subject, Usage};
 

@@ -1,6 +1,6 @@
 use xpvet_model::{Object, Xrd};
+use xpvet_schema::names::Form;
 
-use crate::names::Form;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {

@@ -1,7 +1,7 @@
 use xpvet_model::{Object, Xrd};
+use xpvet_schema::names::Form;
 use xpvet_syntax::edit;
 
-use crate::names::Form;
 use crate::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
