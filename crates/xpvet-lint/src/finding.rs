@@ -113,7 +113,12 @@ impl Finding {
 
     /// Asks "did you mean", and offers the change.
     pub(crate) fn suggest(&mut self, name: &str, edit: impl Into<Option<Edit>>) -> &mut Self {
-        self.help(format!("did you mean `{name}`?")).fix(format!("Change to `{name}`"), edit)
+        self.help(format!("did you mean `{name}`?")).change_to(name, edit)
+    }
+
+    /// Offers the change, and leaves the help as it is.
+    pub(crate) fn change_to(&mut self, text: &str, edit: impl Into<Option<Edit>>) -> &mut Self {
+        self.fix(format!("Change to `{text}`"), edit)
     }
 
     pub(crate) fn typo(&mut self, is_typo: bool) -> &mut Self {

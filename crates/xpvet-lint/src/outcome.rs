@@ -19,6 +19,14 @@ pub struct Outcome {
     pub accepted: usize,
 }
 
+impl Outcome {
+    fn count_gaps(&mut self, gaps: Vec<Gap>) {
+        for gap in gaps {
+            *self.gaps.entry(gap).or_default() += 1;
+        }
+    }
+}
+
 /// Checks the files that `is_wanted` picks, with the whole project as their context.
 pub fn check(project: &Project, config: &Config, is_wanted: impl Fn(&str) -> bool) -> Outcome {
     let (wanted, mut loaders): (Vec<&SourceFile>, Vec<_>) =
@@ -55,8 +63,9 @@ pub fn check(project: &Project, config: &Config, is_wanted: impl Fn(&str) -> boo
         outcome.files += usize::from(was_checked || !findings.is_empty());
         outcome.accepted += config.baseline.remove_accepted(file, &mut findings);
         outcome.findings.extend(findings);
-        let gaps = report.gaps.into_iter().filter(|_| !is_loaded);
-        gaps.for_each(|gap| *outcome.gaps.entry(gap).or_default() += 1);
+        if !is_loaded {
+            outcome.count_gaps(report.gaps);
+        }
     }
     let gone = project.gone().iter().filter(|(path, _)| is_wanted(path)).map(|(_, name)| Gap {
         reason: "gone from the project",
@@ -75,7 +84,7 @@ pub fn check_render(project: &Project, config: &Config, rendered: &Rendered<'_>)
         let report = check_rendered(project, render);
         located.entry(render.composition.file.path.clone()).or_default();
         report.findings.into_iter().for_each(|it| located.entry(it.span.file.clone()).or_default().push(it));
-        report.gaps.into_iter().for_each(|gap| *outcome.gaps.entry(gap).or_default() += 1);
+        outcome.count_gaps(report.gaps);
     }
     for (file, raw) in located.into_iter().filter_map(|(path, raw)| Some((project.file(&path)?, raw))) {
         // Most rules did not run, so their suppressions only seem unused.

@@ -1,6 +1,7 @@
 use xpvet_model::functions::Function;
-use xpvet_model::{Engine, Kind, Stage};
+use xpvet_model::{Engine, Kind, Span, Stage};
 use xpvet_packages::catalog;
+use xpvet_schema::Schema;
 use xpvet_syntax::yaml::Node;
 
 /// A value that is checked against a schema.
@@ -36,6 +37,11 @@ impl Subject<'_> {
             }
             (None, _) => "the object".to_owned(),
         }
+    }
+
+    /// Where a part of its schema is declared, if that is in the project.
+    pub(crate) fn declaration(&self, schema: &Schema) -> Option<Span> {
+        self.kind?.span(schema.declared_at?)
     }
 
     /// Whether its kind is one of a known provider.

@@ -149,7 +149,7 @@ fn check_composed(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, resource: &Comp
             format!("`{}` is a claim, and {reason}, so it cannot be applied", type_ref.kind),
         )
         .help(format!("a Composition composes the composite, `{}`", composite.kind))
-        .fix(format!("Change to `{}`", composite.kind), edit);
+        .change_to(&composite.kind, edit);
     });
 }
 

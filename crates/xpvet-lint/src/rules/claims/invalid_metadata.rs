@@ -172,7 +172,7 @@ fn check_value(cx: &mut Context<'_>, node: &Node, what: &str, form: Form) {
         .error(node.focus(), format!("the {what} {} {complaint}, {OUTCOME}", wording::value(node)))
         .help(form.advice());
     if let Some(mended) = form.mend(text) {
-        finding.fix(format!("Change to `{mended}`"), editor.set_string(node, &mended));
+        finding.change_to(&mended, editor.set_string(node, &mended));
     }
 }
 

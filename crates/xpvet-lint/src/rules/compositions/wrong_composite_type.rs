@@ -48,7 +48,7 @@ fn check_claim(cx: &mut Context<'_>, type_ref: &TypeRef, kind: &Kind) {
     )
     .help(format!("a Composition names the kind in the XRD's `names`: `{}`", composite.kind))
     .related(kind.definition_span(), "the claim's kind")
-    .fix(format!("Change to `{}`", composite.kind), edit);
+    .change_to(&composite.kind, edit);
 }
 
 fn check_version(cx: &mut Context<'_>, type_ref: &TypeRef, kind: &Kind) {
@@ -69,7 +69,7 @@ fn check_version(cx: &mut Context<'_>, type_ref: &TypeRef, kind: &Kind) {
     cx.error(type_ref.api_version_node.range, format!("{complaint}, {OUTCOME}"))
         .help(format!("Crossplane reads every composite at the referenceable version, `{meant}`"))
         .related(kind.span(node.range), "the referenceable version")
-        .fix(format!("Change to `{meant}`"), edit);
+        .change_to(meant, edit);
 }
 
 /// Whether a move between two versions is laid out: the current one has a Composition, and a copy of the XRD makes the switch.

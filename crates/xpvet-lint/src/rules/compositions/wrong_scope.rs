@@ -118,7 +118,7 @@ fn report_cluster_scoped(cx: &mut Context<'_>, composite: &Kind, resource: &Comp
     let api_version = format!("{twin}/{}", served.map_or(version, |served| &served.name));
     finding
         .help(format!("the namespaced kind is in `{twin}`"))
-        .fix(format!("Change to `{api_version}`"), editor.set_string(&type_ref.api_version_node, &api_version));
+        .change_to(&api_version, editor.set_string(&type_ref.api_version_node, &api_version));
 }
 
 fn check_overwritten(cx: &mut Context<'_>, composite: &Kind, resource: &Composed<'_>) {

@@ -62,7 +62,7 @@ fn report_syntax(cx: &mut Context<'_>, source: &Node, text: &str, error: &Refere
     let message = format!("{} is not a package reference, so nothing is installed", wording::value(source));
     let finding = cx.error(source.range, message).help(error.to_string());
     if let Some(mended) = mended.filter(|mended| Reference::parse(mended).is_ok()) {
-        finding.fix(format!("Change to `{mended}`"), editor.set_string(source, &mended));
+        finding.change_to(&mended, editor.set_string(source, &mended));
     }
 }
 

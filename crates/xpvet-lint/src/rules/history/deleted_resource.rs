@@ -62,9 +62,8 @@ fn check(cx: &mut Context<'_>, old: &Pipeline<'_>, new: &Pipeline<'_>) {
                 let new_name = wording::value(node);
                 let message =
                     format!("`{name}` is gone and {new_name} is new, so Crossplane deletes `{name}`{outcome}");
-                let finding = cx.report(severity, node.range, message);
-                finding.help(format!("if it is the same resource, keep the name `{name}`")).span =
-                    file.span(node.range);
+                cx.report_at(severity, file.span(node.range), message)
+                    .help(format!("if it is the same resource, keep the name `{name}`"));
             }
             None => removed.push((name, is_kept(was))),
         }

@@ -67,8 +67,7 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
     if let Problem::Duplicate { first } = violation.problem {
         finding.related(file.span(first.focus()), "the earlier item");
     } else {
-        finding
-            .related(subject.kind.zip(schema.declared_at).and_then(|(kind, range)| kind.span(range)), "declared here");
+        finding.related(subject.declaration(schema), "declared here");
     }
     if matches!(violation.problem, Problem::NotInEnum) {
         match closest {

@@ -53,9 +53,9 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
         }
         _ => format!("{name} requires {listed}{place}, so {refusal}"),
     };
-    let declared = schema.property(first).and_then(|property| property.declared_at);
+    let declared = schema.property(first).and_then(|property| subject.declaration(property));
     let finding = cx.error(node.head, message);
-    finding.related(subject.kind.zip(declared).and_then(|(kind, at)| kind.span(at)), "declared here");
+    finding.related(declared, "declared here");
     if node.entry(first).is_some() {
         finding.help(format!("`{first}` has no value, which counts as missing"));
     }

@@ -91,9 +91,9 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
     let below = if above.is_some() { Vec::new() } else { violation.schema.find_field(name, 3) };
     match (closest, below.first()) {
         (Some(closest), _) if closest.is_typo || below.is_empty() => {
-            let declared = violation.schema.property(closest.name).and_then(|schema| schema.declared_at);
+            let declared = violation.schema.property(closest.name).and_then(|schema| subject.declaration(schema));
             finding.suggest(closest.name, editor.rename_key(violation.node, closest.name)).typo(closest.is_typo);
-            finding.related(subject.kind.zip(declared).and_then(|(kind, range)| kind.span(range)), "declared here");
+            finding.related(declared, "declared here");
         }
         (_, Some(place)) => {
             let holder = place.prefix(place.segments.len() - 1).to_string();

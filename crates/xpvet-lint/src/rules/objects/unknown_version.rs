@@ -56,7 +56,7 @@ fn check(cx: &mut Context<'_>, type_ref: &TypeRef, _: Option<&Composed<'_>>) {
     cx.error(type_ref.api_version_node.range, message)
         .help(format!("it is served at {}", wording::list(&served, "and")))
         .related(kind.definition_span(), "defined here")
-        .fix(format!("Change to `{meant}`"), edit);
+        .change_to(meant, edit);
 }
 
 fn no_version(type_ref: &TypeRef) -> String {

@@ -47,7 +47,7 @@ fn check(cx: &mut Context<'_>, subject: &Subject<'_>, violation: &Violation<'_>)
     let (name, expected, refusal) = (subject.name(), schema.expected(), subject.refusal());
     let fix = requote(&cx.file.text, node, schema);
     let finding = cx.error(node.focus(), format!("`{path}` of {name} must be {expected}, not {found}, so {refusal}"));
-    finding.related(subject.kind.zip(schema.declared_at).and_then(|(kind, range)| kind.span(range)), "declared here");
+    finding.related(subject.declaration(schema), "declared here");
     match fix {
         // An anchor's other uses may need the type that it has.
         Some((title, edit)) if node.is_alias => _ = finding.fix(title, edit),

@@ -33,9 +33,7 @@ pub(super) static RULES: &[&Rule] = &[
 
 /// A template may run across files, so its findings name their own.
 fn report<'c>(cx: &'c mut Context<'_>, severity: Severity, span: &Span, message: impl Into<String>) -> &'c mut Finding {
-    let finding = cx.report(severity, span.range, message);
-    finding.span = span.clone();
-    finding
+    cx.report_at(severity, span.clone(), message)
 }
 
 /// Offers the closest of the names in place of the finding's own text. Tells whether there was one.

@@ -51,16 +51,16 @@ fn check(cx: &mut Context<'_>, type_ref: &TypeRef, composed: Option<&Composed<'_
         return;
     }
     // Policies for nothing but a provider of the project's own say nothing of how the others are activated.
-    let mut patterns = view.all(&key).flat_map(|policy| policy.object.node.items_at(&["spec", "activate"]));
+    let patterns = || view.all(&key).flat_map(|policy| policy.object.node.items_at(&["spec", "activate"]));
     let is_for_known = |(_, group): (&str, &str)| !catalog::providers_of(group).is_empty();
-    if !patterns.any(|pattern| pattern.as_str().and_then(|pattern| pattern.split_once('.')).is_some_and(is_for_known)) {
+    if !patterns().any(|pattern| pattern.as_str().and_then(|pattern| pattern.split_once('.')).is_some_and(is_for_known))
+    {
         return;
     }
     let plural = lookup.kinds.first().map(|kind| kind.definition.plural.as_str()).filter(|plural| !plural.is_empty());
     let name = format!("{}.{group}", plural.unwrap_or("*"));
     let may_activate = |pattern: &Node| pattern.as_str().is_none_or(|pattern| may_match(pattern, &name));
-    let mut patterns = view.all(&key).flat_map(|policy| policy.object.node.items_at(&["spec", "activate"]));
-    if patterns.any(may_activate) || view.all(&key).any(|policy| view.is_partial(policy.file, policy.object)) {
+    if patterns().any(may_activate) || view.all(&key).any(|policy| view.is_partial(policy.file, policy.object)) {
         return;
     }
     if let Some(nearest) = view.nearest(&key).first() {

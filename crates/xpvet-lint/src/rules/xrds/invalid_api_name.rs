@@ -83,7 +83,7 @@ fn has_form(cx: &mut Context<'_>, node: &Node, what: &str, form: Form) -> bool {
     let message = format!("the {what} {} {complaint}, so the CRD is refused", wording::value(node));
     let finding = cx.error(node.focus(), message).help(form.advice());
     if let Some(mended) = form.mend(text) {
-        finding.fix(format!("Change to `{mended}`"), editor.set_string(node, &mended));
+        finding.change_to(&mended, editor.set_string(node, &mended));
     }
     false
 }
