@@ -101,8 +101,12 @@ impl Baseline {
     /// Takes the accepted findings out of those of one file, and tells how many there were.
     pub fn remove_accepted(&self, file: &SourceFile, findings: &mut Vec<Finding>) -> usize {
         let Some(mut left) = self.files.get(&*file.path).cloned() else { return 0 };
-        let is_accepted = |finding: &mut Finding| {
-            left.get_mut(&Identity::of(file, finding)).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+        let is_accepted = |finding: &mut Finding| match left.get_mut(&Identity::of(file, finding)) {
+            Some(count) if *count > 0 => {
+                *count -= 1;
+                true
+            }
+            _ => false,
         };
         findings.extract_if(.., is_accepted).count()
     }

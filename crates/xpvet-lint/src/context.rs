@@ -62,6 +62,11 @@ impl<'a> Context<'a> {
         self.mentioned.insert((self.rule.name, subject.into()))
     }
 
+    /// [`Self::is_new`], for a rule that has just one thing to say of a Composition.
+    pub(crate) fn is_first_mention(&mut self) -> bool {
+        self.is_new("")
+    }
+
     pub(crate) fn editor(&self) -> Editor<'a> {
         Editor::new(&self.file.text)
     }

@@ -100,10 +100,9 @@ pub fn check_render(project: &Project, config: &Config, rendered: &Rendered<'_>)
 pub fn final_findings(file: &SourceFile, mut findings: Vec<Finding>, config: &Config) -> Vec<Finding> {
     suppression::apply(file, &mut findings, config);
     findings.retain_mut(|finding| {
-        config
-            .severity(&file.path, finding.rule, finding.severity)
-            .map(|severity| finding.severity = severity)
-            .is_some()
+        let Some(severity) = config.severity(&file.path, finding.rule, finding.severity) else { return false };
+        finding.severity = severity;
+        true
     });
     let place = |finding: &Finding| (finding.span.range, finding.rule.name);
     findings.sort_by_key(place);

@@ -53,7 +53,7 @@ fn has_name(text: &str, name: &str) -> bool {
 /// Whether the finding is on the `apiVersion` or `kind` of a resource that has the same `apiVersion` as the subject.
 fn is_beside(file: &SourceFile, finding: &Finding, keys: &[String], subject: &str) -> bool {
     let mut holders = Vec::new();
-    file.objects.iter().for_each(|object| collect(&object.node, &mut holders));
+    file.objects.iter().for_each(|object| collect_mappings(&object.node, &mut holders));
     let is_flagged = |holder: &&&Node| {
         let is_group_wide = finding.rule.name == "undeclared-provider";
         let parts = ["apiVersion"].into_iter().chain(is_group_wide.then_some("kind"));
@@ -70,7 +70,7 @@ fn mentions(project: &Project, file: &SourceFile, Recognised { error, subjects, 
     let view = project.view(file);
     let mut holders = Vec::new();
     let objects = file.objects.iter().filter(|object| !error.named_at.is_empty() && view.concerns_crossplane(object));
-    objects.for_each(|object| collect(&object.node, &mut holders));
+    objects.for_each(|object| collect_mappings(&object.node, &mut holders));
     let values = holders
         .iter()
         .flat_map(|holder| error.named_at.iter().filter_map(|path| holder.at(&path.split('.').collect::<Vec<_>>())));
@@ -82,7 +82,9 @@ fn mentions(project: &Project, file: &SourceFile, Recognised { error, subjects, 
 }
 
 /// Every mapping at or below a node.
-fn collect<'n>(node: &'n Node, mappings: &mut Vec<&'n Node>) {
-    mappings.extend(Some(node).filter(|node| node.is_map()));
-    node.children().for_each(|child| collect(child, mappings));
+fn collect_mappings<'n>(node: &'n Node, mappings: &mut Vec<&'n Node>) {
+    if node.is_map() {
+        mappings.push(node);
+    }
+    node.children().for_each(|child| collect_mappings(child, mappings));
 }

@@ -50,9 +50,9 @@ pub(crate) fn check_examples(project: &Project, file: &SourceFile) -> FileReport
             report.findings.truncate(first);
         }
         let name = example.node.at(&["metadata", "name"]).map_or(example.node.head, Node::focus);
-        report.findings[first..]
-            .iter_mut()
-            .for_each(|finding| _ = finding.related(file.span(name), "when this is rendered"));
+        for finding in &mut report.findings[first..] {
+            finding.related(file.span(name), "when this is rendered");
+        }
     }
     report
 }
@@ -80,7 +80,10 @@ fn note_failure(report: &mut FileReport, known: &mut Known<'_>, failure: &Failur
             let is_known = known.explains(&finding, composition)
                 || file.is_some_and(|file| known.explains_in(&finding, file))
                 || (failure.cause == Cause::Malformed && known.of(composition.file).iter().any(has_error));
-            return report.findings.extend((!is_known).then_some(finding));
+            if !is_known {
+                report.findings.push(finding);
+            }
+            return;
         }
         Cause::Input => "run `xpvet render --check` with what it needs",
         _ => "pipe `crossplane render` into `xpvet check -`",

@@ -18,7 +18,9 @@ pub(super) fn check(cx: &mut Context<'_>, stage: &Stage<'_>) {
         values::check_shape(cx, &Subject { kind: Some(kind), ..subject }, schema);
         for mut finding in cx.findings.split_off(first) {
             finding.severity = finding.severity.min(Severity::Warning);
-            cx.findings.extend((finding.is_typo || *fit != Fit::Approximate).then_some(finding));
+            if finding.is_typo || *fit != Fit::Approximate {
+                cx.findings.push(finding);
+            }
         }
     });
 }

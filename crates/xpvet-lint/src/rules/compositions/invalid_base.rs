@@ -84,7 +84,9 @@ fn report_unindented(cx: &mut Context<'_>, entry: &Node) {
     let finding =
         cx.error(base.unwrap_or(entry).head, "the resource's fields are not under `base`, so nothing is composed");
     finding.help("indent them under `base`").safe_fix("Indent them", edit).covers_related = true;
-    strays().for_each(|stray| _ = finding.related(file.span(stray.node.head), "belongs under `base`"));
+    for stray in strays() {
+        finding.related(file.span(stray.node.head), "belongs under `base`");
+    }
 }
 
 /// Indents the fields that follow an empty `base`, if they are all the stray ones.

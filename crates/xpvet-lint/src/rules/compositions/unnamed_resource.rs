@@ -34,5 +34,7 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, templates: &Templates) {
     let finding =
         cx.error(first.node.head, "this resource has no `name` while others do, so the Composition is refused");
     finding.help("name every resource").related(file.span(named.range), "this one is named");
-    unnamed.for_each(|other| _ = finding.related(file.span(other.node.head), "this has no name either"));
+    for other in unnamed {
+        finding.related(file.span(other.node.head), "this has no name either");
+    }
 }

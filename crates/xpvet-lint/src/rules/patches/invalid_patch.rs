@@ -99,7 +99,9 @@ fn check_combine(cx: &mut Context<'_>, node: &Node) {
         if variables.is_seq() && variables.items().is_empty() {
             cx.error(variables.head, "`combine` needs at least one variable, so the patch fails");
         }
-        variables.items().iter().for_each(|variable| _ = require(cx, variable, "fromFieldPath", "a variable"));
+        for variable in variables.items() {
+            require(cx, variable, "fromFieldPath", "a variable");
+        }
     }
     require(cx, combine, "strategy", "`combine`");
     choose(cx, combine, "strategy", &["string"]);

@@ -61,7 +61,7 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, patch: &Patch) {
             "convert" => check_convert(cx, transform, block),
             "math" => {
                 let chosen = subtype(cx, &MATH.map(|(name, _)| name));
-                for (name, key) in MATH.into_iter().filter(|(name, _)| Some(*name) == chosen) {
+                if let Some((name, key)) = MATH.into_iter().find(|(name, _)| Some(*name) == chosen) {
                     require(cx, block, key, &format!("`{name}`"));
                 }
             }

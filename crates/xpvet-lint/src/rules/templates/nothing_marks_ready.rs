@@ -61,7 +61,7 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, stage: &Stage<'_>, scrip
         document.purpose == Purpose::Resource && document.name.is_some() && !may_be_marked
     });
     let Some((first, name)) = unready.next().zip(stage.step.and_then(|step| step.function_ref())) else { return };
-    if !is_handled && cx.is_new("") {
+    if !is_handled && cx.is_first_mention() {
         let kind = first.body.get("kind").map(|kind| first.file.span(kind.range));
         cx.error(name.range, "nothing marks this step's resources ready, so the composite never becomes ready")
             .help("end the pipeline with function-auto-ready")

@@ -31,7 +31,7 @@ fn check(cx: &mut Context<'_>, _: &Pipeline<'_>, _: &Stage<'_>, script: &Script<
             continue;
         }
         // What comes of a failed `index` is the same mistake.
-        if !cx.is_new("") && !used.place.is(&["observed", "resources"]) {
+        if !cx.is_first_mention() && !used.place.is(&["observed", "resources"]) {
             continue;
         }
         let message = format!("nothing is observed on the first reconcile, so `{function}` fails the step for good");

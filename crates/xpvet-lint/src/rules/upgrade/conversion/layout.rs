@@ -17,14 +17,18 @@ pub(super) fn rewrite(file: &str, root: &Node, mut edits: Vec<Edit>, callees: &C
     let mut seen = rustc_hash::FxHashSet::default();
     edits.retain(|edit| seen.insert(edit.clone()));
     for Edit { range, .. } in &mut edits {
-        extent.contains(*range).then_some(())?;
+        if !extent.contains(*range) {
+            return None;
+        }
         *range = Range::new(range.start() - start, range.end() - start);
     }
     let old = extent.slice(file);
     let mended = edit::apply(old, &edits).replace("\r\n", "\n") + "\n";
     let before = parse(&mended)?;
     let moved = moved(&mended, &before, callees)?;
-    is_faithful(&before, &parse(&moved)?, callees).then_some(())?;
+    if !is_faithful(&before, &parse(&moved)?, callees) {
+        return None;
+    }
 
     let moved = moved.trim_end_matches('\n');
     let new = if old.contains("\r\n") { moved.replace('\n', "\r\n") } else { moved.to_owned() };
@@ -72,7 +76,9 @@ fn column(text: &str, offset: usize) -> usize {
 /// Cuts the lines from below a mapping's key up to `end` into its entries. A comment goes with the entry below it,
 /// unless it is indented as a part of the one above.
 fn entries<'t>(text: &'t str, mapping: &'t Node, end: usize) -> Option<Vec<Lines<'t>>> {
-    (mapping.is_map() && mapping.style == Style::Block && !mapping.is_alias).then_some(())?;
+    if !mapping.is_map() || mapping.style != Style::Block || mapping.is_alias {
+        return None;
+    }
     let mut entries: Vec<_> = mapping.entries().iter().collect();
     entries.sort_by_key(|entry| entry.node.head);
     let mut at = next_line(text, mapping.head.end());
