@@ -37,6 +37,8 @@ cannot be read.",
     checks: &[Check::Templates(check), Check::Script(check_script)],
 };
 
+/// The minor release of function-auto-ready from which it knows the kinds below.
+const KNOWN_SINCE: u64 = 6;
 const KNOWN_TO_AUTO_READY: [&str; 14] = [
     "ConfigMap",
     "CronJob",
@@ -74,8 +76,8 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, _: &Templates) {
         let checks = template.node.entry("readinessChecks");
         let is_unchecked = surely_lacks(&template.node, "readinessChecks")
             || checks.is_some_and(|it| it.is_seq() && it.items().is_empty());
-        let is_known =
-            KNOWN_TO_AUTO_READY.contains(&type_ref.kind.as_str()) && auto_ready().any(|stage| !stage.is_before(6));
+        let is_known = KNOWN_TO_AUTO_READY.contains(&type_ref.kind.as_str())
+            && auto_ready().any(|stage| !stage.is_before(KNOWN_SINCE));
         // Checks that are indented into the base are reported as an unknown field.
         let is_handled = is_known
             || resource.body.get("readinessChecks").is_some()
@@ -117,7 +119,7 @@ fn check_script(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, stage: &Stage<'_>
         let Some(type_ref) = document.resource.and_then(|at| pipeline.resources[at].type_ref.as_ref()) else {
             continue;
         };
-        let is_known = KNOWN_TO_AUTO_READY.contains(&type_ref.kind.as_str()) && !auto_ready.is_before(6);
+        let is_known = KNOWN_TO_AUTO_READY.contains(&type_ref.kind.as_str()) && !auto_ready.is_before(KNOWN_SINCE);
         if !is_known && lacks_ready_condition(cx, type_ref) {
             let message = format!("`{}` has no `Ready` condition, so the composite never becomes ready", type_ref.kind);
             cx.report_at(Severity::Error, document.file.span(type_ref.kind_node.range), message)

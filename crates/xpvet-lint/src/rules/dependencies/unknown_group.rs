@@ -45,7 +45,7 @@ fn check_objects(cx: &mut Context<'_>) {
 
 fn check_own(cx: &mut Context<'_>, type_ref: &TypeRef) {
     let TypeRef { group, version, kind, .. } = type_ref;
-    let Some(meant) = crossplanes(group, kind).or_else(|| projects(cx, type_ref)) else { return };
+    let Some(meant) = meant_crossplane_group(group, kind).or_else(|| meant_project_group(cx, type_ref)) else { return };
     if cx.view.lookup(type_ref).kinds.is_empty()
         && matches!(cx.view.serving(type_ref), Serving::Unknown | Serving::BuiltIn)
     {
@@ -55,7 +55,7 @@ fn check_own(cx: &mut Context<'_>, type_ref: &TypeRef) {
     }
 }
 
-fn crossplanes(group: &str, kind: &str) -> Option<&'static str> {
+fn meant_crossplane_group(group: &str, kind: &str) -> Option<&'static str> {
     let meant = match kind {
         "Composition" | "CompositeResourceDefinition" | "EnvironmentConfig" => "apiextensions.crossplane.io",
         "Provider" | "Function" | "Configuration" | "DeploymentRuntimeConfig" | "ImageConfig" => "pkg.crossplane.io",
@@ -66,7 +66,7 @@ fn crossplanes(group: &str, kind: &str) -> Option<&'static str> {
     (is_mixed_up || is_typo).then_some(meant)
 }
 
-fn projects<'p>(cx: &Context<'p>, TypeRef { group, kind, .. }: &TypeRef) -> Option<&'p str> {
+fn meant_project_group<'p>(cx: &Context<'p>, TypeRef { group, kind, .. }: &TypeRef) -> Option<&'p str> {
     if cx.view.is_crossplane_api(group, kind) {
         return None;
     }

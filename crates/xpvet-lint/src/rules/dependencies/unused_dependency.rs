@@ -68,13 +68,13 @@ fn check(cx: &mut Context<'_>, object: &Object) {
     let users = || cx.view.under(&Key::NeedsPackages, root);
     users().for_each(|user| cx.view.as_seen_from(user.file, |view| uses.add_written(view, user.object)));
     for user in users() {
-        unused.retain(|dependency| uses.lack(dependency));
+        unused.retain(|dependency| uses.is_unused(dependency));
         if unused.iter().all(|dependency| dependency.kind == PackageKind::Function) {
             break;
         }
         cx.view.as_seen_from(user.file, |view| uses.add_composed(view, user.object));
     }
-    for dependency in unused.into_iter().filter(|dependency| uses.lack(dependency)) {
+    for dependency in unused.into_iter().filter(|dependency| uses.is_unused(dependency)) {
         let name = dependency.name().unwrap_or_default();
         cx.info(
             dependency.source.range,
@@ -115,7 +115,7 @@ impl Uses {
             .extend(api_version.split_once('/').into_iter().flat_map(|(group, _)| catalog::providers_of(group)));
     }
 
-    fn lack(&self, dependency: &Dependency) -> bool {
+    fn is_unused(&self, dependency: &Dependency) -> bool {
         let (Some(identity), Some(object_name)) = (dependency.identity(), &dependency.object_name) else {
             return false;
         };

@@ -27,6 +27,7 @@ which is an `int64`. Convert it with `int` or `toString`.",
     checks: &[Check::ScriptText(check)],
 };
 
+/// The minor release of function-go-templating that dropped `env` and `expandenv`.
 const WITHOUT_ENV: u64 = 5;
 
 fn check(cx: &mut Context<'_>, stage: &Stage<'_>, script: &Script<'_>) {

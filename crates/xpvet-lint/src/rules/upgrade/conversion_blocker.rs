@@ -63,9 +63,9 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, first: usize) {
         return;
     }
     let is_refusal = |found: &Finding| found.rule.name == "wrong-composition-mode" && found.severity == Severity::Error;
-    let Some(refusal) = cx.findings[first..].iter().position(is_refusal) else { return };
+    let Some(position) = cx.findings[first..].iter().position(is_refusal) else { return };
     let converted = conversion::convert(cx, pipeline, &cx.findings[first..]);
-    let mut refusal = cx.findings.remove(first + refusal);
+    let mut refusal = cx.findings.remove(first + position);
     // They move with `resources`, so they are the same mistake.
     let moved = ["patchSets", "environment"].map(|key| composition.spec.entry(key).map(|node| cx.file.span(node.head)));
     let mut own = cx.findings.split_off(first);
