@@ -113,7 +113,7 @@ fn check_parameters<'p>(cx: &mut Context<'_>, tracer: &Tracer<'_, 'p>, part: &Pa
     injected.retain(|field| *field != "claimRef");
     for (field, reader) in tracer.parameters_of(part, None) {
         let is_set = part.may_have(&field) || part.inputs.iter().any(|input| overlaps(&input.to, &field));
-        let holder = schema.resolve(&field.prefix(field.segments.len() - 1), false).known();
+        let holder = schema.resolve(&field.prefix(field.segments.len().saturating_sub(1)), false).known();
         let is_required =
             holder.zip(field.steps().last().and_then(|it| it.field())).is_some_and(|(it, name)| it.needs(name));
         let is_injected = injected.iter().any(|name| field.starts_with(&["spec", name]));

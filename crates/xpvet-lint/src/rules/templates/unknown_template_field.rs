@@ -88,7 +88,7 @@ fn report_lost_root(cx: &mut Context<'_>, access: &Access) {
     let (severity, outcome) =
         if is_map { (Severity::Warning, "so this is always missing") } else { (Severity::Error, FAILS) };
     let (name, range) = (&access.name, access.span.range);
-    let edit = Edit::replace(Range::new(range.start() - 1, range.end()), format!("$.{name}"));
+    let edit = Edit::replace(Range::new(range.start().saturating_sub(1), range.end()), format!("$.{name}"));
     report(cx, severity, &access.span, format!("here the dot is not the request and has no `{name}`, {outcome}"))
         .help("`range` and `with` move the dot; the request is `$`")
         .fix(format!("Change to `$.{name}`"), edit);

@@ -187,7 +187,8 @@ impl Writer {
     }
 
     fn line(&mut self, column: usize, content: &str) {
-        self.text += &format!("{:column$}{content}\n", "");
+        // A width in `format!` panics above 65535.
+        self.text += &format!("{}{content}\n", " ".repeat(column));
     }
 
     fn entry(&mut self, entry: &Lines<'_>, column: usize) {
