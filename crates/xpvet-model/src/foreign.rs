@@ -73,31 +73,6 @@ pub(crate) fn by_resource_name(objects: &[Object]) -> Option<Tool> {
     (objects.iter().any(is_printed) && objects.iter().all(is_plain)).then_some(Tool::Other)
 }
 
-/// The lines that install a provider through Crossplane's CLI.
-pub(crate) fn install_commands(text: &str) -> impl Iterator<Item = &str> {
-    const COMMAND: &str = "install provider ";
-    text.contains(COMMAND).then(|| text.lines()).into_iter().flatten().filter(|line| line.contains(COMMAND))
-}
-
-/// Whether a file that is neither a manifest nor a template by its name may still have something to say.
-pub fn may_be_telling(path: &str) -> bool {
-    let name = paths::file_name(path);
-    may_be_template(path) || name.starts_with("README") || name == "Makefile" || name.ends_with(".sh")
-}
-
-/// function-go-templating reads every file of its folder, whatever its name.
-fn may_be_template(path: &str) -> bool {
-    paths::file_name(path).starts_with("_helpers") || paths::folder(path).split('/').any(|name| name == "templates")
-}
-
-/// What matters of such a file: all of it if it is a template, else only the commands that install providers.
-pub fn telling_part(path: &str, text: String) -> Option<String> {
-    if may_be_template(path) && ["{{", "apiVersion:"].iter().any(|sign| text.contains(sign)) && !path.ends_with(".md") {
-        return Some(text);
-    }
-    Some(install_commands(&text).collect::<Vec<_>>().join("\n")).filter(|commands| !commands.is_empty())
-}
-
 fn is_unquoted(line: &str, marker: &str) -> bool {
     line.split_once(marker).is_some_and(|(before, _)| !before.contains(['"', '\'', '#']))
 }

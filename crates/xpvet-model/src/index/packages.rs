@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 use xpvet_packages::{PackageId, Reference, catalog};
 
 use crate::dependency::{lookalikes, name_in};
-use crate::{Broken, Dependency, Install, Key, Object, Package, PackageKind, Role, SourceFile, Tool, foreign, paths};
+use crate::{Broken, Dependency, Install, Key, Object, Package, PackageKind, Role, SourceFile, Tool, paths, telling};
 
 pub(super) fn of_object(path: &str, object: &Object) -> Vec<Key> {
     let is_of_provider = || object.type_ref.as_ref().is_some_and(|ty| !catalog::providers_of(&ty.group).is_empty());
@@ -114,7 +114,7 @@ pub(super) fn of_chart_values(file: &SourceFile) -> Vec<Key> {
 
 /// What a README or a script installs with `crossplane xpkg install`.
 pub(super) fn of_commands(file: &SourceFile) -> Vec<Key> {
-    let arguments = foreign::install_commands(&file.text).flat_map(str::split_whitespace);
+    let arguments = telling::install_commands(&file.text).flat_map(str::split_whitespace);
     let names = arguments.filter(|word| word.contains('/')).filter_map(name_in);
     names.flat_map(|name| may_declare(lookalikes(name))).collect()
 }
