@@ -190,6 +190,7 @@ impl<'a> Editor<'a> {
     /// The file's own line end, then indentation.
     fn line_break(self, column: usize) -> String {
         let is_crlf = self.text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"));
-        format!("{}{:column$}", if is_crlf { "\r\n" } else { "\n" }, "")
+        // A width in a format string may not pass 65535, and a column of minified JSON may.
+        format!("{}{}", if is_crlf { "\r\n" } else { "\n" }, " ".repeat(column))
     }
 }
