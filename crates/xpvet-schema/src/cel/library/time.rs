@@ -27,7 +27,7 @@ fn part(name: &str, instant: i128) -> Option<i64> {
     let days = i64::try_from(instant.div_euclid(DAY.into())).ok()?;
     let clock = i64::try_from(instant.rem_euclid(DAY.into())).ok()?;
     // No year has more than 366 days, so this is never too late a start, and seldom much too early.
-    let earliest = 1970 + days.div_euclid(if days < 0 { 365 } else { 366 });
+    let earliest = (1970 + days.div_euclid(if days < 0 { 365 } else { 366 })).max(0);
     let year = (earliest..10_000).find(|&year| days < time::first_of_month(year + 1, 1)).filter(|&year| year > 0)?;
     let month = (1..=12).rfind(|&month| time::first_of_month(year, month) <= days)?;
     Some(match name {
