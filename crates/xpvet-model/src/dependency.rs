@@ -71,8 +71,7 @@ impl Dependency {
 
     /// Whether it is this package, or brings it.
     pub fn supplies(&self, id: &PackageId) -> bool {
-        self.ids.iter().any(|own| own == id || own.brings().as_ref() == Some(id))
-            || (id.is_private() && self.name() == Some(id.name()))
+        is_or_brings(&self.ids, id) || (id.is_private() && self.name() == Some(id.name()))
     }
 
     /// The name of the family package, for it and for each member of its family.
@@ -120,6 +119,11 @@ impl Dependency {
             reference,
         }
     }
+}
+
+/// Whether any of these packages is the wanted one, or brings it.
+pub(crate) fn is_or_brings(ids: &[PackageId], wanted: &PackageId) -> bool {
+    ids.iter().any(|id| id == wanted || id.brings().as_ref() == Some(wanted))
 }
 
 /// A placeholder for the registry or the tag still leaves the package's name to be read.

@@ -30,12 +30,11 @@ impl fmt::Display for Tool {
 
 pub(crate) fn by_name_or_marker(path: &str, text: &str, in_chart: bool) -> Option<Tool> {
     let has_line = |marker: &str, test: fn(&str) -> bool| text.contains(marker) && structural_lines(text).any(test);
-    let mut name_parts = paths::file_name(path).split(['-', '_', '.']);
     if in_chart {
         Some(Tool::Helm)
     } else if has_line("#@", |line| line.starts_with("#@") || is_unquoted(line, " #@ ")) {
         Some(Tool::Ytt)
-    } else if name_parts.any(|part| matches!(part, "assert" | "errors"))
+    } else if paths::name_parts(path).any(|part| matches!(part, "assert" | "errors"))
         || has_line("($", |line| is_unquoted(line, " ($"))
     {
         Some(Tool::TestRunner)

@@ -75,10 +75,10 @@ impl Install {
     pub(crate) fn read(path: &str, node: &Node, type_ref: &TypeRef) -> Option<Self> {
         let dependency = Dependency::of_install(PackageKind::from_name(&type_ref.kind)?, node)?;
         let annotations = node.entries_at(&["metadata", "annotations"]);
-        let mut name_parts = paths::file_name(path).split(['-', '_', '.']);
+        let is_sample = paths::is_for_samples(paths::folder(path));
         let is_for_render = dependency.kind == PackageKind::Function
             && (matches!(paths::file_name(path), "functions.yaml" | "functions.yml")
-                || (paths::is_for_samples(paths::folder(path)) && name_parts.any(|part| part == "functions"))
+                || (is_sample && paths::name_parts(path).any(|part| part == "functions"))
                 || annotations.iter().any(|entry| entry.key.starts_with("render.crossplane.io/")));
         Some(Self { dependency, is_for_render })
     }

@@ -11,6 +11,11 @@ pub fn file_name(path: &str) -> &str {
     &path[last_slash(path).map_or(0, |at| at + 1)..]
 }
 
+/// The words of a file's name, its extension among them.
+pub(crate) fn name_parts(path: &str) -> impl Iterator<Item = &str> {
+    file_name(path).split(['-', '_', '.'])
+}
+
 fn last_slash(path: &str) -> Option<usize> {
     path.bytes().rposition(|byte| byte == b'/')
 }

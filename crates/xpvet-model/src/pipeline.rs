@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use xpvet_packages::{Pin, Version};
+use xpvet_packages::Pin;
 use xpvet_syntax::yaml::Node;
 
 use crate::functions::go_templating::{self, Script, Source};
 use crate::functions::patch_and_transform::{Template, Templates};
 use crate::functions::{Function, kcl};
+use crate::releases::admits_minor;
 use crate::{Composed, Composition, Engine, Fit, Lookup, Mode, Object, Role, Step, View};
 
 pub struct Pipeline<'p> {
@@ -60,7 +61,7 @@ impl Stage<'_> {
 
     /// Whether the function is pinned to versions that are all older than v0.`minor`.
     pub fn is_before(&self, minor: u64) -> bool {
-        let admits = |minor: u64| (0..20).any(|patch| self.pin.admits(Some(&Version::new(0, minor, patch))));
+        let admits = |minor: u64| admits_minor(&self.pin, 0, minor);
         self.step.is_some() && (0..minor).any(admits) && !(minor..minor + 20).any(admits)
     }
 }

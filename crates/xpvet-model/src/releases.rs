@@ -29,8 +29,7 @@ impl Releases {
     /// `None` if the constraint does not parse, or admits no release.
     pub(crate) fn admitted_by(constraint: &str) -> Option<Self> {
         let pin = Pin::from_constraint(constraint);
-        let admits =
-            |&(major, minor): &Release| (0..20).any(|patch| pin.admits(Some(&Version::new(major, minor, patch))));
+        let admits = |&(major, minor): &Release| admits_minor(&pin, major, minor);
         let all = || (0..=LAST_OF_V1.1).map(|minor| (1, minor)).chain((0..=LATEST.1).map(|minor| (2, minor)));
         Some(Self { oldest: all().find(admits)?, newest: all().rfind(admits)? })
     }
@@ -66,6 +65,11 @@ impl Releases {
     pub fn majors(self) -> impl Iterator<Item = Major> {
         [Major::V2, Major::V1].into_iter().filter(move |&major| self.narrow(Self::of(major)).is_some())
     }
+}
+
+/// Whether a pin admits one of the first patch releases of a minor version.
+pub(crate) fn admits_minor(pin: &Pin, major: u64, minor: u64) -> bool {
+    (0..20).any(|patch| pin.admits(Some(&Version::new(major, minor, patch))))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

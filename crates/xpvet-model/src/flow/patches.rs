@@ -29,8 +29,7 @@ impl Wiring<'_> {
     }
 
     fn add_patch(&mut self, patch: &Patch, part: Option<usize>, may_block: bool) {
-        let target = patch.target.as_ref().and_then(|target| Some((target.path()?, target.node.range)));
-        let (Some((from, to)), Some((path, range))) = (patch.sides(), target) else {
+        let (Some((from, to)), Some((path, range))) = (patch.sides(), patch.parsed_target()) else {
             // There is no telling what a faulty patch was meant to do, and its fault is reported.
             (self.may_read_more, self.may_write_more) = (true, true);
             return;

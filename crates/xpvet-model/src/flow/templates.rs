@@ -7,10 +7,8 @@ use xpvet_syntax::yaml::Node;
 use xpvet_syntax::{FieldPath, Step};
 
 use super::{ConnectionKey, Gate, Place, Read, Transfer, Wait, Wiring};
-use crate::functions::go_templating::{self, Access, Document, Script, Test};
+use crate::functions::go_templating::{self, Access, COMPOSITE, Document, Script, Test};
 use crate::{FilePath, Span};
-
-const COMPOSITE: [&str; 3] = ["observed", "composite", "resource"];
 
 impl Wiring<'_> {
     pub(super) fn add_script(&mut self, script: &Script<'_>) {

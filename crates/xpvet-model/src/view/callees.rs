@@ -5,7 +5,7 @@ use xpvet_syntax::spelling;
 use xpvet_syntax::yaml::Node;
 
 use super::configurations::Indirect;
-use crate::{Cover, Declared, Found, Key, PackageKind, View, paths};
+use crate::{Cover, Declared, Found, Key, Package, PackageKind, View, paths};
 
 pub enum Callee<'p> {
     /// The nearest Functions of that name.
@@ -57,11 +57,8 @@ impl<'p> View<'p> {
     pub(crate) fn embedded_folder(&self, name: &str) -> Option<String> {
         self.configurations().find_map(|project| {
             let package = project.object.as_package().filter(|it| it.repository().is_some())?;
-            let relative = package.spec.str_at(&["paths", "functions"]).unwrap_or("functions");
-            let folder = paths::join(paths::folder(&project.file.path), relative)?;
-            let subfolder = |path: &'p str| Some(path[folder.len()..].trim_start_matches('/').split_once('/')?.0);
-            let mut functions: Vec<&str> = self.paths_under(&folder).filter_map(subfolder).collect();
-            functions.dedup();
+            let folder = functions_folder(project, package)?;
+            let functions = self.subfolders(&folder);
             paths::join(&folder, functions.iter().find(|it| package.embedded_name(it).as_deref() == Some(name))?)
         })
     }
@@ -72,13 +69,20 @@ impl<'p> View<'p> {
         };
         let name_of = |function: &'p Node| function.get("directory").or(function.get("tarball"))?.str_at(&["name"]);
         let mut names: Vec<&str> = package.spec.items_at(&["functions"]).iter().filter_map(name_of).collect();
-        let relative = package.spec.str_at(&["paths", "functions"]).unwrap_or("functions");
-        if let Some(folder) = paths::join(paths::folder(&project.file.path), relative).filter(|_| names.is_empty()) {
-            let subfolder = |path: &'p str| Some(path[folder.len()..].trim_start_matches('/').split_once('/')?.0);
-            names.extend(self.paths_under(&folder).filter_map(subfolder));
-            names.dedup();
+        if names.is_empty()
+            && let Some(folder) = functions_folder(project, package)
+        {
+            names = self.subfolders(&folder);
         }
         names.into_iter().filter_map(|name| package.embedded_name(name)).collect()
+    }
+
+    /// The names of the folders directly inside `folder` that hold a file.
+    fn subfolders(&self, folder: &str) -> Vec<&'p str> {
+        let subfolder = |path: &'p str| Some(path[folder.len()..].trim_start_matches('/').split_once('/')?.0);
+        let mut names: Vec<&'p str> = self.paths_under(folder).filter_map(subfolder).collect();
+        names.dedup();
+        names
     }
 
     /// Where none of a project's functions is on disk, any name that starts like theirs may be one.
@@ -102,6 +106,12 @@ impl<'p> View<'p> {
             Indirect::Hidden(cover) => Some(Callee::MayBeHidden(cover)),
         }
     }
+}
+
+/// Where a project keeps the functions that are built with it, each in a folder.
+fn functions_folder(project: Found<'_>, package: &Package) -> Option<String> {
+    let relative = package.spec.str_at(&["paths", "functions"]).unwrap_or("functions");
+    paths::join(paths::folder(&project.file.path), relative)
 }
 
 /// Whoever installed it chose the name, but seldom one without the package's own.

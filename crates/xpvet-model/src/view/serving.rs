@@ -3,6 +3,7 @@
 use xpvet_packages::{PackageId, Reference, builtin, catalog};
 
 use super::configurations::Indirect;
+use crate::dependency::is_or_brings;
 use crate::{Cover, Declared, Found, Key, PackageKind, TypeRef, View};
 
 pub enum Serving<'p> {
@@ -93,8 +94,7 @@ impl<'p> View<'p> {
 }
 
 fn supplies(package: &Reference, id: &PackageId) -> bool {
-    catalog::identify(package).iter().any(|own| own == id || own.brings().as_ref() == Some(id))
-        || (id.is_private() && package.name() == id.name())
+    is_or_brings(&catalog::identify(package), id) || (id.is_private() && package.name() == id.name())
 }
 
 fn covers(pattern: &str, group: &str) -> bool {

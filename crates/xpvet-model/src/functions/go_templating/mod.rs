@@ -34,6 +34,8 @@ use crate::{Composed, Engine, Pipeline};
 pub const NAME_ANNOTATION: &str = "gotemplating.fn.crossplane.io/composition-resource-name";
 pub const READY_ANNOTATION: &str = "gotemplating.fn.crossplane.io/ready";
 pub const META_API_VERSION: &str = "meta.gotemplating.fn.crossplane.io/v1alpha1";
+/// The steps from the request to the observed composite.
+pub(crate) const COMPOSITE: [&str; 3] = ["observed", "composite", "resource"];
 
 /// A step's template, and all that is known of it without running it.
 pub struct Script<'p> {

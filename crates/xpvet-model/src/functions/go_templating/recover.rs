@@ -6,13 +6,11 @@ use xpvet_schema::Schema;
 use xpvet_syntax::yaml::{Entry, Node, Style, Type, Value};
 use xpvet_syntax::{FieldPath, Range};
 
-use super::Source;
 use super::facts::starts_with;
 use super::skeleton::{Block, Piece, PieceKind, Scope, Skeleton};
 use super::value::{self, Shape};
+use super::{COMPOSITE, Source};
 use crate::TypeRef;
-
-const COMPOSITE: [&str; 3] = ["observed", "composite", "resource"];
 
 pub(super) struct Recovery<'a> {
     pub(super) source: &'a Source<'a>,

@@ -3,10 +3,10 @@
 use xpvet_syntax::go_format::Format;
 use xpvet_syntax::yaml::Type;
 
-use super::Signature;
 use super::checker::{Checker, Dictionary};
 use super::expressions::Argument;
 use super::value::{Layout, Lines, Shape, Sources, Value, any_item, extended, field};
+use super::{COMPOSITE, Signature};
 
 /// A map with more keys than this keeps only the first.
 const MAX_ENTRIES: usize = 256;
@@ -65,7 +65,7 @@ impl Checker<'_> {
                 others.iter().for_each(|other| self.merge(&target.value, &other.value));
                 of(target.value.shape.clone()).covered()
             }
-            ("getcompositeresource", [request]) => self.at(&request.value, &["observed", "composite", "resource"]),
+            ("getcompositeresource", [request]) => self.at(&request.value, &COMPOSITE),
             ("getcomposedresource" | "getcomposedconnectiondetails", [request, key]) => {
                 let entry = self.lookup(&self.at(&request.value, &["observed", "resources"]), key);
                 self.at(&entry, &[if name.ends_with("details") { "connectionDetails" } else { "resource" }]).covered()

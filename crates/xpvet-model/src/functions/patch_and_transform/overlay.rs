@@ -13,7 +13,7 @@ const MAX_DEPTH: usize = 200;
 const MAX_ENTRIES: usize = 256;
 
 pub(super) fn write(body: &Node, patch: &Patch) -> Node {
-    match patch.target.as_ref().and_then(|target| Some((target.path()?, target.node.range))) {
+    match patch.parsed_target() {
         Some((path, _)) if path.segments.is_empty() => body.clone(),
         Some((path, place)) => Writer { place, only_existing: patch.expands_wildcards() }.write(body, &path.segments),
         // There is no telling where a patch with a faulty or unknown target was meant to write.

@@ -1,5 +1,5 @@
 use xpvet_syntax::yaml::Node;
-use xpvet_syntax::{FieldPath, PathError};
+use xpvet_syntax::{FieldPath, PathError, Range};
 
 use super::Transform;
 
@@ -114,6 +114,12 @@ impl Patch {
             PatchType::Field(from, to) | PatchType::Combine(from, to) => Some((from, to)),
             PatchType::PatchSet => None,
         }
+    }
+
+    /// The target and where it is written, if it parses.
+    pub(crate) fn parsed_target(&self) -> Option<(&FieldPath, Range)> {
+        let target = self.target.as_ref()?;
+        Some((target.path()?, target.node.range))
     }
 
     pub fn is_combine(&self) -> bool {
