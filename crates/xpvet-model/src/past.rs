@@ -67,9 +67,10 @@ impl Project {
                 }
                 let has_stayed = present.contains(&(file.path.clone(), name));
                 for identity in identities {
-                    let places = match has_stayed {
-                        true => in_file.entry((file.path.clone(), identity)).or_default(),
-                        false => departed.entry(identity).or_default(),
+                    let places = if has_stayed {
+                        in_file.entry((file.path.clone(), identity)).or_default()
+                    } else {
+                        departed.entry(identity).or_default()
                     };
                     places.push((file.path.clone(), position));
                 }

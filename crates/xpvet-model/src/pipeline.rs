@@ -116,13 +116,12 @@ impl<'p> Pipeline<'p> {
         }
         let resources_before = self.resources.len();
         script.compose(&mut self.resources);
-        let (step, function, script) = (Some(step), Function::GoTemplating, Some(script));
         self.stages.push(Stage {
-            step,
-            function,
+            step: Some(step),
+            function: Function::GoTemplating,
             pin,
             templates: None,
-            script,
+            script: Some(script),
             resource_of: Vec::new(),
             resources_before,
         });

@@ -10,6 +10,14 @@ use super::{ConnectionKey, Gate, Place, Read, Transfer, Wait, Wiring};
 use crate::functions::go_templating::{self, Access, COMPOSITE, Document, Script, Test};
 use crate::{FilePath, Span};
 
+/// A place in the request that is read by a condition around a document.
+struct Condition<'a> {
+    steps: &'a [Step],
+    span: &'a Span,
+    /// Whether the document is left out whenever the place is absent.
+    is_certain: bool,
+}
+
 impl Wiring<'_> {
     pub(super) fn add_script(&mut self, script: &Script<'_>) {
         self.add_reads(script);
@@ -31,8 +39,10 @@ impl Wiring<'_> {
         for document in &script.documents {
             // What is printed in place of a whole `status` or `data`, or of a kind, may be either.
             let may_be_any = document.body.is_open || document.body.str_at(&["kind"]).is_none();
-            self.may_write_more |= may_be_any && document.resource.is_none();
-            self.may_have_more_keys |= may_be_any && document.resource.is_none();
+            if may_be_any && document.resource.is_none() {
+                self.may_write_more = true;
+                self.may_have_more_keys = true;
+            }
         }
         script.documents.iter().for_each(|document| self.add_guards(script, document, &tests));
     }
@@ -55,7 +65,8 @@ impl Wiring<'_> {
             let around = tests.iter().filter(|test| offset.is_some_and(|offset| test.body.touches(offset)));
             let from =
                 around.filter_map(|test| Some(Read { place: self.awaited(&test.steps)?, span: test.span.clone() }));
-            return self.outputs.push(Transfer { from: from.collect(), to, span, patch: None, is_required: false });
+            self.outputs.push(Transfer { from: from.collect(), to, span, patch: None, is_required: false });
+            return;
         }
         for entry in node.entries() {
             path.push(Step::Field(entry.key.clone()));
@@ -70,16 +81,22 @@ impl Wiring<'_> {
             |node: &template::Node| !matches!(node.kind, NodeKind::Text) && node.range.contains(document.branch);
         let is_conditional = !document.guards.is_empty() || script.tree.body.iter().any(is_nested);
         let certain = tests.iter().filter(|test| test.body.contains(document.branch));
-        let certain = certain.map(|test| (&test.steps[..], &test.span, true));
-        let span = self.parts[part].span.clone();
-        let guards = certain.chain(document.guards.iter().map(|place| (&place.steps[..], &span, false)));
-        let guards: Vec<(&[Step], &Span, bool)> = guards.collect();
-        for (position, &(steps, span, is_certain)) in guards.iter().enumerate() {
+        let certain = certain.map(|test| Condition { steps: &test.steps[..], span: &test.span, is_certain: true });
+        let own_span = self.parts[part].span.clone();
+        let possible = document.guards.iter().map(|place| Condition {
+            steps: &place.steps[..],
+            span: &own_span,
+            is_certain: false,
+        });
+        let conditions: Vec<Condition<'_>> = certain.chain(possible).collect();
+        for (position, &Condition { steps, span, is_certain }) in conditions.iter().enumerate() {
             // Of the tests on the way to a field, the innermost says the most.
-            let says_more = |(at, other): (usize, &(&[Step], &Span, bool))| {
-                other.0.starts_with(steps) && other.2 >= is_certain && (other.0.len() > steps.len() || at < position)
-            };
-            let place = self.awaited(steps).filter(|_| !guards.iter().enumerate().any(says_more));
+            let is_outdone = conditions.iter().enumerate().any(|(at, other)| {
+                other.steps.starts_with(steps)
+                    && (other.is_certain || !is_certain)
+                    && (other.steps.len() > steps.len() || at < position)
+            });
+            let place = self.awaited(steps).filter(|_| !is_outdone);
             // A template keeps a resource that exists by testing for that resource itself.
             if let Some(place) = place.filter(|it| is_certain || !matches!(it, Place::Observed(on, _) if *on == part)) {
                 let on = Read { place, span: span.clone() };
@@ -116,13 +133,17 @@ impl Wiring<'_> {
         let goes_on = |span: &Span| starts.contains(&(&span.file, span.range.end() + ".".len()));
         let mut ends: FxHashMap<Vec<Step>, isize> = FxHashMap::default();
         for access in facts.accesses.iter().filter(|access| !goes_on(&access.span)) {
-            steps_of(access).into_iter().for_each(|steps| *ends.entry(steps).or_default() += 1);
+            if let Some(steps) = steps_of(access) {
+                *ends.entry(steps).or_default() += 1;
+            }
         }
         let mut whole: Vec<Vec<Step>> = Vec::new();
         for variable in &facts.variables {
             let Some(go_templating::Place { steps, .. }) = variable.typed.place() else { continue };
             *ends.entry(steps.to_vec()).or_default() -= 1;
-            whole.extend((!variable.references.iter().all(goes_on)).then(|| steps.to_vec()));
+            if !variable.references.iter().all(goes_on) {
+                whole.push(steps.to_vec());
+            }
         }
         // A parameter that is only put in a variable is given the benefit of the doubt.
         let holders: FxHashSet<&[Step]> =

@@ -176,7 +176,10 @@ impl<'p> Wiring<'p> {
 
     /// A path with a mistake in it may have been meant for anything beside the wrong name.
     pub(super) fn note_read(&mut self, path: Option<&FieldPath>) {
-        let Some(path) = path else { return self.may_read_more = true };
+        let Some(path) = path else {
+            self.may_read_more = true;
+            return;
+        };
         let is_sound = |length: &usize| !self.is_undeclared(&path.prefix(*length));
         self.reads.push(path.prefix((0..=path.segments.len()).rev().find(is_sound).unwrap_or(0)));
     }

@@ -64,7 +64,8 @@ impl Graph {
 
 fn composite(Found { file, object }: Found<'_>) -> Option<Composite> {
     let xrd = object.as_xrd()?;
-    let (definition, span) = (xrd.composite.as_ref()?, |names| Some(file.span(xrd.spec(&[names, "kind"])?.range)));
+    let definition = xrd.composite.as_ref()?;
+    let span = |names: &str| Some(file.span(xrd.spec(&[names, "kind"])?.range));
     Some(Composite {
         group: definition.group.clone(),
         kind: definition.kind.clone(),
@@ -121,7 +122,8 @@ impl Positions {
 }
 
 fn step(view: &View<'_>, stage: &Stage<'_>) -> Option<Step> {
-    let (step, function) = (stage.step?, stage.step?.function_ref()?);
+    let step = stage.step?;
+    let function = step.function_ref()?;
     let callee = view.callee(function.as_text()?);
     Some(Step {
         name: step.name().unwrap_or_default().into(),

@@ -58,11 +58,12 @@ impl Reads {
     }
 
     pub fn are_affected_by(&self, change: &Change) -> bool {
-        self.questions.iter().filter(|(_, folder, _)| paths::is_inside(&change.path, folder)).any(
-            |(key, _, interest)| {
-                let (before, after) = (change.before.contains(key), change.after.contains(key));
-                before != after || (after && *interest == Interest::Content)
-            },
-        )
+        self.questions.iter().any(|(key, folder, interest)| {
+            if !paths::is_inside(&change.path, folder) {
+                return false;
+            }
+            let (before, after) = (change.before.contains(key), change.after.contains(key));
+            before != after || (after && *interest == Interest::Content)
+        })
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::{Found, Key, Kustomization, Object, SourceFile, View, paths};
 
 impl<'p> View<'p> {
-    /// Whether a kustomization or a test uses the file as a patch. Nothing is missing from a patch, and it defines nothing.
+    /// Whether a kustomization or a test uses the file as a patch, which lacks nothing and defines nothing.
     pub fn is_patch(&self, file: &SourceFile) -> bool {
         self.exists(&Key::PatchFile(file.path.clone()), "")
     }

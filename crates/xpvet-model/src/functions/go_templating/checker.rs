@@ -237,7 +237,8 @@ impl<'a> Checker<'a> {
                 scope: Range::empty(name.range.end()),
             });
             self.bindings.entry(name.text.clone()).or_default().push(binding);
-            return self.declared.push(name.text.clone());
+            self.declared.push(name.text.clone());
+            return;
         }
         let old = self.variable(name);
         if self.bindings.get(&name.text).and_then(|it| it.last()).is_none_or(|binding| binding.depth != self.depth) {

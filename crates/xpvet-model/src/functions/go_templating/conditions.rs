@@ -33,15 +33,11 @@ fn find_tests(script: &Script<'_>, nodes: &[template::Node], tests: &mut Vec<Tes
                 _ => &[],
             };
             let body = Range::new(branch.tag.range.start(), branch.body.last().map_or(0, |last| last.range.end()));
-            tests.extend(needed.iter().map(|operand| operand.range).chain([branch.pipeline.range]).filter_map(
-                |range| {
-                    Some(Test {
-                        body,
-                        steps: script.facts.presences.get(&range)?.to_vec(),
-                        span: script.source.span(range),
-                    })
-                },
-            ));
+            for range in needed.iter().map(|operand| operand.range).chain([branch.pipeline.range]) {
+                if let Some(steps) = script.facts.presences.get(&range) {
+                    tests.push(Test { body, steps: steps.to_vec(), span: script.source.span(range) });
+                }
+            }
             find_tests(script, &branch.body, tests);
         }
         control.otherwise.iter().for_each(|otherwise| find_tests(script, &otherwise.body, tests));

@@ -112,13 +112,15 @@ impl<'p> Output<'p> {
             (Ok(root), None) => root,
             (root, glued) => {
                 self.flaws.extend(glued.or_else(|| skeleton.certain_error(range, &root.err()?)));
-                return self.unread += 1;
+                self.unread += 1;
+                return;
             }
         };
         let blocks = skeleton.blocks_in(range);
         let may_hold_documents = blocks.iter().any(|block| block.column == 0);
         let Some((kind, api_version)) = root.get("kind").zip(root.get("apiVersion")) else {
-            return self.unread += usize::from(!root.is_null() || !blocks.is_empty());
+            self.unread += usize::from(!root.is_null() || !blocks.is_empty());
+            return;
         };
         self.unread += usize::from(may_hold_documents);
 

@@ -23,9 +23,13 @@ fn agreed(left: Option<TypeRef>, right: Option<TypeRef>) -> Option<TypeRef> {
     left.filter(|left| right.is_some_and(|right| left.kind == right.kind && left.api_version() == right.api_version()))
 }
 
+/// What stands before the first `*` and after the last. `None` for a name that has none.
+fn ends(pattern: &str) -> Option<(&str, &str)> {
+    Some((pattern.split_once('*')?.0, pattern.rsplit_once('*')?.1))
+}
+
 /// Whether some name may fit both. Only the ends of two patterns are compared.
 fn may_match(left: &str, right: &str) -> bool {
-    let ends = |pattern| Some((str::split_once(pattern, '*')?.0, str::rsplit_once(pattern, '*')?.1));
     match (ends(left), ends(right)) {
         (None, None) => left == right,
         (Some((start, end)), None) => right.starts_with(start) && right.ends_with(end),

@@ -137,17 +137,16 @@ impl<'a> Printer<'a> {
             match &node.kind {
                 NodeKind::Text => out.push(node.range.slice(self.template), node.range, scope, PieceKind::Text),
                 NodeKind::Action { tag, pipeline } => {
-                    self.value_of(*tag).into_iter().for_each(|value| out.action(*tag, pipeline, value, scope));
+                    if let Some(value) = self.value_of(*tag) {
+                        out.action(*tag, pipeline, value, scope);
+                    }
                 }
                 NodeKind::Call { tag, name, .. } => {
                     let follows_value = self.line_starters.contains(name.text.as_str())
                         && !out.text.trim_end_matches(' ').ends_with(['\n', ':']);
-                    out.push(
-                        if tag.trims_before || follows_value { "\n" } else { "" },
-                        tag.range,
-                        scope,
-                        PieceKind::Printed,
-                    );
+                    if tag.trims_before || follows_value {
+                        out.push("\n", tag.range, scope, PieceKind::Printed);
+                    }
                     out.push(HOLE, tag.range, scope, PieceKind::Hole(None));
                 }
                 NodeKind::If(control) | NodeKind::With(control) | NodeKind::Range(control) => {
@@ -164,7 +163,9 @@ impl<'a> Printer<'a> {
                         let Some(later) = rest.checked_sub(weight) else { break };
                         rest = later;
                     }
-                    chosen.into_iter().for_each(|(body, choice, scope)| self.nodes(out, body, choice, scope));
+                    if let Some((body, choice, scope)) = chosen {
+                        self.nodes(out, body, choice, scope);
+                    }
                 }
                 _ => {}
             }
