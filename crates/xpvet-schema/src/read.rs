@@ -39,8 +39,8 @@ impl Schema {
                 _ => {}
             }
         }
-        schema.preserves_unknown |= schema.ty.is_none() && !schema.int_or_string && schema.properties.is_empty();
         let is_untyped = schema.ty.is_none() && !schema.int_or_string;
+        schema.preserves_unknown |= is_untyped && schema.properties.is_empty();
         schema.is_malformed = (is_untyped && !node.is_true("x-kubernetes-preserve-unknown-fields"))
             || node.get("properties").is_some_and(|properties| !properties.is_map());
         // The junctors of an int-or-string only repeat its two types.

@@ -79,11 +79,10 @@ pub(super) fn bad_call(key: &str, name: &Name, arguments: &[Ty<'_>]) -> Box<Flaw
         "any" | "some" => Some("exists"),
         _ => spelling::typo_of(text, alike.map(|known| known.trim_start_matches('.'))),
     };
-    let other_way = match is_method {
-        true => signatures::is_function(text).then(|| format!("it is a function: write `{text}(value)`")),
-        false => {
-            signatures::is_function(&format!(".{text}")).then(|| format!("it is a method: write `value.{text}(...)`"))
-        }
+    let other_way = if is_method {
+        signatures::is_function(text).then(|| format!("it is a function: write `{text}(value)`"))
+    } else {
+        signatures::is_function(&format!(".{text}")).then(|| format!("it is a method: write `value.{text}(...)`"))
     };
     let complaint = format!("CEL has no {} `{text}`", if is_method { "method" } else { "function" });
     Flaw::invalid(name.range, complaint).meant(meant.filter(|_| other_way.is_none())).help(other_way)

@@ -41,12 +41,9 @@ impl<'a> Auditor<'a> {
             }
         }
         self.ancestors.push(schema);
-        schema
-            .properties
-            .values()
-            .map(|field| &**field)
-            .chain(cost::member_schema(schema))
-            .for_each(|it| self.visit(it));
+        for inner in schema.properties.values().map(|field| &**field).chain(cost::member_schema(schema)) {
+            self.visit(inner);
+        }
         self.ancestors.pop();
     }
 
@@ -155,19 +152,21 @@ fn check_entry<'a>(rule: &'a CelRule, schema: &Schema) -> Audited<'a> {
         Some(node) if node.as_str().is_none() => Ok(()),
         node => Err((node.unwrap_or(entry), Flaw::invalid(None, complaint).help(help))),
     };
-    let (is_blank, is_broken) = (|text: &str| text.trim().is_empty(), |text: &str| text.trim().contains(['\n', '\r']));
+    let is_blank = |text: &str| text.trim().is_empty();
+    let has_line_break = |text: &str| text.trim().contains(['\n', '\r']);
     // Crossplane takes a key in any case.
-    let has = |key: &str| entry.entries().iter().any(|it| it.key != key && it.key.eq_ignore_ascii_case(key));
+    let has_in_other_case =
+        |key: &str| entry.entries().iter().any(|it| it.key != key && it.key.eq_ignore_ascii_case(key));
     let blank = [("message", &rule.message), ("messageExpression", &rule.message_expression)];
-    if !entry.is_map() || has("rule") || has("message") {
+    if !entry.is_map() || has_in_other_case("rule") || has_in_other_case("message") {
         Ok(())
     } else if is_blank(&rule.rule) {
         refuse("rule", "this entry has no `rule`", None)
     } else if let Some((key, _)) = blank.into_iter().find(|(_, text)| !text.is_empty() && is_blank(text)) {
         refuse(key, &format!("`{key}` is blank"), None)
-    } else if is_broken(&rule.message) {
+    } else if has_line_break(&rule.message) {
         refuse("message", "a `message` cannot have a line break", Some("fold its lines with `>-`".to_owned()))
-    } else if is_broken(&rule.rule) && rule.message.is_empty() {
+    } else if has_line_break(&rule.rule) && rule.message.is_empty() {
         refuse(
             "rule",
             "a rule of several lines needs a `message`",

@@ -56,7 +56,10 @@ impl CelRule {
                     .strip_prefix('.')
                     .map(|rest| rest.split_at(rest.find(['.', '[', ']']).unwrap_or(rest.len())))?,
             };
-            names.push(Some(name.replace("\\'", "'").replace("\\\\", "\\")).filter(|name| !name.is_empty())?.into());
+            if name.is_empty() {
+                return None;
+            }
+            names.push(SmolStr::from(name.replace("\\'", "'").replace("\\\\", "\\")));
         }
         Some(names)
     }

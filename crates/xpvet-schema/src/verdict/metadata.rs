@@ -26,10 +26,10 @@ struct Checker<'c> {
 }
 
 impl Checker<'_> {
-    fn object(&mut self, field: &str, range: Range, text: &str, objections: Vec<String>) {
+    fn complain(&mut self, field: &str, range: Range, text: &str, objections: Vec<String>) {
         let field = child(&self.prefix, field);
-        let complain = |detail| Complaint::invalid(Stage::Metadata, &field, range, text, detail);
-        self.complaints.extend(objections.into_iter().map(complain));
+        let complaint = |detail| Complaint::invalid(Stage::Metadata, &field, range, text, detail);
+        self.complaints.extend(objections.into_iter().map(complaint));
     }
 
     /// Judges the string at a path, unless it is empty.
@@ -37,7 +37,7 @@ impl Checker<'_> {
         if let Some((node, text)) = object.at(keys).and_then(|node| Some((node, node.as_str()?)))
             && !text.is_empty()
         {
-            self.object(&keys.join("."), node.focus(), text, objections(text));
+            self.complain(&keys.join("."), node.focus(), text, objections(text));
         }
     }
 
@@ -59,7 +59,7 @@ impl Checker<'_> {
     fn embedded(&mut self, object: &Node) {
         for key in ["apiVersion", "kind"] {
             if let Some(empty) = object.get(key).filter(|node| node.as_str() == Some("")) {
-                self.object(key, empty.focus(), "", vec!["must not be empty".to_owned()]);
+                self.complain(key, empty.focus(), "", vec!["must not be empty".to_owned()]);
             }
         }
         self.judge(object, &["apiVersion"], |text| {
@@ -78,13 +78,13 @@ impl Checker<'_> {
         let Some(metadata) = object.get("metadata") else { return };
         for label in metadata.entries_at(&["labels"]) {
             let value = label.node.as_str().unwrap_or_default();
-            self.object("metadata.labels", label.node.head, &label.key, names::objections_to_key(&label.key));
-            self.object("metadata.labels", label.node.focus(), value, names::objections_to_label_value(value));
+            self.complain("metadata.labels", label.node.head, &label.key, names::objections_to_key(&label.key));
+            self.complain("metadata.labels", label.node.focus(), value, names::objections_to_label_value(value));
         }
         let mut bytes = 0;
         for annotation in metadata.entries_at(&["annotations"]) {
             let objections = names::objections_to_key(&annotation.key.to_ascii_lowercase());
-            self.object("metadata.annotations", annotation.node.head, &annotation.key, objections);
+            self.complain("metadata.annotations", annotation.node.head, &annotation.key, objections);
             bytes += annotation.key.len() + annotation.node.as_str().map_or(0, str::len);
         }
         if bytes as u64 > MAX_ANNOTATION_BYTES {
@@ -93,14 +93,14 @@ impl Checker<'_> {
         }
         for finalizer in metadata.items_at(&["finalizers"]) {
             if let Some(text) = finalizer.as_str() {
-                self.object("metadata.finalizers", finalizer.focus(), text, names::objections_to_key(text));
+                self.complain("metadata.finalizers", finalizer.focus(), text, names::objections_to_key(text));
             }
         }
         for owner in metadata.items_at(&["ownerReferences"]) {
             let is_empty = |key: &&str| owner.get(key).is_none_or(|node| node.as_str() == Some(""));
             for key in ["apiVersion", "kind", "name", "uid"].into_iter().filter(is_empty) {
                 let objection = format!("{} must not be empty", if key == "apiVersion" { "version" } else { key });
-                self.object(&format!("metadata.ownerReferences.{key}"), owner.head, "", vec![objection]);
+                self.complain(&format!("metadata.ownerReferences.{key}"), owner.head, "", vec![objection]);
             }
         }
     }

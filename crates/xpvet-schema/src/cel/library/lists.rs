@@ -51,7 +51,9 @@ pub(in crate::cel) fn sorted(mut pairs: Vec<[Value<'_>; 2]>) -> Option<Value<'_>
     let is_like_first = |key: &Value<'_>| {
         std::mem::discriminant(key) == std::mem::discriminant(&pairs[0][1]) && key.compare(key).is_ok()
     };
-    pairs.iter().all(|[_, key]| is_like_first(key)).then_some(())?;
+    if !pairs.iter().all(|[_, key]| is_like_first(key)) {
+        return None;
+    }
     pairs.sort_by(|[_, left], [_, right]| left.compare(right).unwrap_or(Ordering::Equal));
     Some(Value::list(pairs.into_iter().map(|[item, _]| item)))
 }

@@ -36,10 +36,8 @@ pub(super) fn call<'s>(name: &str, arguments: &[Value<'s>]) -> Option<Value<'s>>
 
 /// The digits before and after the point, a power of ten, and a factor.
 fn parts(text: &str) -> Option<(&str, &str, i32, i128)> {
-    let is_digit = |character: char| character.is_ascii_digit();
-    let split = |text| str::split_at(text, str::len(text) - str::trim_start_matches(text, is_digit).len());
-    let (whole, rest) = split(text.strip_prefix(['+', '-']).unwrap_or(text));
-    let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split);
+    let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
+    let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
     let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].into_iter().zip(-3..).find(|(it, _)| *it == suffix);
     let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].into_iter().zip(1..).find(|(it, _)| *it == suffix);
     let (exponent, factor) = match (decimal, binary) {
@@ -48,6 +46,11 @@ fn parts(text: &str) -> Option<(&str, &str, i32, i128)> {
         _ => (suffix.strip_prefix(['e', 'E'])?.parse().ok()?, 1),
     };
     (!text.is_empty()).then_some((whole, fraction, exponent, factor))
+}
+
+/// The leading digits, and the rest.
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
 fn read(text: &str) -> Option<Quantity> {
