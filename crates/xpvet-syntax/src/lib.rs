@@ -1,4 +1,5 @@
-//! Text and the languages written in it: YAML as Kubernetes reads it, field paths, Go templates, and edits that keep layout.
+//! Text and the languages written in it: YAML as Kubernetes reads it, field paths, Go templates, and edits that
+//! keep layout.
 //!
 //! Internal to xpvet. Knows nothing of Crossplane's objects and does no I/O.
 

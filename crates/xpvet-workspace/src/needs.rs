@@ -23,11 +23,9 @@ impl Needs {
                 let view = project.view(found.file);
                 let of_kind = found.declared().filter(|declared| declared.dependency.kind == kind);
                 of_kind.filter(|declared| is_pulled(&view, declared)).for_each(|declared| needs.add(&view, &declared));
-                let spec = found.object.as_package().map(|package| &package.spec);
-                for entry in spec
-                    .into_iter()
-                    .flat_map(|it| [it.items_at(&["imageConfigs"]), it.items_at(&["imageConfig"])])
-                    .flatten()
+                let Some(package) = found.object.as_package() else { continue };
+                for entry in
+                    package.spec.items_at(&["imageConfigs"]).iter().chain(package.spec.items_at(&["imageConfig"]))
                 {
                     needs.rewrites.extend(rewrites(entry.get("spec").unwrap_or(entry)));
                 }

@@ -70,7 +70,7 @@ impl Workspace {
         schemas.extend(resolve_all(&overrides.schemas)?);
         let skipped = Skipped { excludes, schemas: schemas.iter().cloned().collect() };
         let schemas = overrides.open_schemas(&schemas)?;
-        let (lock, cache_dir) = (fetch::read_lock(&root)?, overrides.cache_dir.clone().or_else(cache_dir));
+        let (lock, cache_dir) = (fetch::read_lock(&root)?, overrides.effective_cache_dir());
         Ok(Self { root, config, schemas, lock, cache_dir, named, context, skipped: Arc::new(skipped) })
     }
 
@@ -84,7 +84,10 @@ impl Workspace {
             found.extend(self.relative(&path).map(|name| (name, (path, failure))));
         }
         let read = |(name, (path, failure)): (FilePath, (PathBuf, Option<io::Error>))| {
-            let text = failure.map(|cause| Err(cause.into())).or_else(|| self.text_of(&name, &path))?;
+            let text = match failure {
+                Some(cause) => Err(Unreadable::Io(cause)),
+                None => self.text_of(&name, &path)?,
+            };
             Some((name, text))
         };
         let (mut texts, mut unreadable) = (Vec::new(), Vec::new());
@@ -123,7 +126,10 @@ impl Workspace {
         let is_under_named =
             || self.named.iter().any(|named| path.starts_with(named) && walk::reaches(named, path, &self.skipped));
         let is_member = !path.is_dir() && (self.is_reached(path) || is_under_named());
-        let text = is_member.then(|| self.text_of(&name, path))??;
+        if !is_member {
+            return None;
+        }
+        let text = self.text_of(&name, path)?;
         Some((name, text))
     }
 
@@ -172,14 +178,21 @@ impl Workspace {
         if paths::file_name(paths::folder(paths::folder(name))) == "functions" {
             return Some(Ok(String::new()));
         }
-        telling_part(name, may_be_telling(name).then(|| read_file(path))?.ok()?).map(Ok)
+        if !may_be_telling(name) {
+            return None;
+        }
+        telling_part(name, read_file(path).ok()?).map(Ok)
     }
 }
 
 impl Overrides {
     pub fn open_schemas(&self, paths: &[PathBuf]) -> Result<Arc<SchemaStore>, Error> {
-        let store = SchemaStore::open(paths, self.cache_dir.clone().or_else(cache_dir).as_deref());
+        let store = SchemaStore::open(paths, self.effective_cache_dir().as_deref());
         store.map(Arc::new).map_err(|cause| Error::Schemas(cause.to_string()))
+    }
+
+    fn effective_cache_dir(&self) -> Option<PathBuf> {
+        self.cache_dir.clone().or_else(cache_dir)
     }
 }
 
