@@ -35,6 +35,8 @@ pub(super) struct Name {
 pub(super) struct Expr {
     pub(super) shape: Shape,
     pub(super) range: Range,
+    /// The number of levels in its tree, itself included.
+    pub(super) height: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -97,6 +99,27 @@ pub(super) enum Fold {
     SortBy,
     OptMap,
     OptFlatMap,
+}
+
+impl Shape {
+    /// The height of the tallest expression directly inside it.
+    pub(super) fn inner_height(&self) -> usize {
+        match self {
+            Self::Constant(_) | Self::Variable(_) => 0,
+            Self::Select(operand, ..) | Self::Not(operand) | Self::Negate(operand) => operand.height,
+            Self::Index(operands, _) | Self::Binary(_, operands) => tallest(operands.iter()),
+            Self::Conditional(operands) => tallest(operands.iter()),
+            Self::And(operands) | Self::Or(operands) => tallest(operands.iter()),
+            Self::List(items) => tallest(items.iter().map(|(item, _)| item)),
+            Self::Map(entries) => tallest(entries.iter().flat_map(|(pair, _)| pair.iter())),
+            Self::Call(call) => tallest(call.arguments.iter()),
+            Self::Loop(repeat) => tallest([&repeat.over, &repeat.body].into_iter().chain(repeat.filter.iter())),
+        }
+    }
+}
+
+fn tallest<'e>(exprs: impl Iterator<Item = &'e Expr>) -> usize {
+    exprs.map(|expr| expr.height).max().unwrap_or(0)
 }
 
 impl Expr {

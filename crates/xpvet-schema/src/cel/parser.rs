@@ -5,8 +5,10 @@ use super::expr::{Access, Call, Constant, Expr, Fold, Loop, Name, ParseError, Sh
 use super::lexer::{self, Token};
 use super::signatures;
 
-/// Bounds the height of the tree, and so the stack of everything that walks it.
+/// Bounds the parser's own stack.
 const MAX_DEPTH: usize = 100;
+/// Bounds the stack of everything that walks the tree, which chains in nested brackets make taller than it is deep.
+const MAX_HEIGHT: usize = 200;
 const KEYWORDS: [&str; 4] = ["true", "false", "null", "in"];
 const RESERVED: [&str; 17] = [
     "as",
@@ -93,8 +95,12 @@ impl<'t> Parser<'t> {
     }
 
     /// What was read since `start`.
-    fn finish(&self, start: Range, shape: Shape) -> Expr {
-        Expr { shape, range: start.cover(self.tokens[self.at - 1].1) }
+    fn finish(&self, start: Range, shape: Shape) -> Result<Expr> {
+        let height = shape.inner_height() + 1;
+        if height > MAX_HEIGHT {
+            return Err(ParseError::Unsupported);
+        }
+        Ok(Expr { shape, range: start.cover(self.tokens[self.at - 1].1), height })
     }
 
     fn descend(&mut self) -> Result<()> {
@@ -118,7 +124,7 @@ impl<'t> Parser<'t> {
             let (start, chosen) = (condition.range, parser.or()?);
             parser.expect(":")?;
             let other = parser.expression()?;
-            Ok(parser.finish(start, Shape::Conditional([condition, chosen, other].into())))
+            parser.finish(start, Shape::Conditional([condition, chosen, other].into()))
         })
     }
 
@@ -140,7 +146,7 @@ impl<'t> Parser<'t> {
         while self.eat(symbol) {
             operands.push(self.nested(read)?);
         }
-        Ok(self.finish(start, shape(operands)))
+        self.finish(start, shape(operands))
     }
 
     fn binary(&mut self, level: usize) -> Result<Expr> {
@@ -150,7 +156,7 @@ impl<'t> Parser<'t> {
             self.descend()?;
             let name = Name { text: SmolStr::new_static(symbol), range: self.tokens[self.at - 1].1 };
             let right = self.nested(|parser| parser.binary(level + 1))?;
-            left = self.finish(left.range, Shape::Binary(name, [left, right].into()));
+            left = self.finish(left.range, Shape::Binary(name, [left, right].into()))?;
         }
         Ok(left)
     }
@@ -167,7 +173,7 @@ impl<'t> Parser<'t> {
         };
         self.descend()?;
         let operand = self.unary()?;
-        Ok(self.finish(start, shape(operand.into())))
+        self.finish(start, shape(operand.into()))
     }
 
     fn member(&mut self) -> Result<Expr> {
@@ -193,7 +199,7 @@ impl<'t> Parser<'t> {
                 return Ok(expr);
             };
             self.descend()?;
-            expr = self.finish(start, shape);
+            expr = self.finish(start, shape)?;
         }
     }
 
@@ -234,7 +240,7 @@ impl<'t> Parser<'t> {
         } else {
             self.identifier()?
         };
-        Ok(self.finish(start, shape))
+        self.finish(start, shape)
     }
 
     fn constant(&mut self) -> Result<Option<Constant>> {
