@@ -2,6 +2,7 @@ use std::fmt;
 
 /// Why a project could not be loaded or written. A mistake in its files is a [`Finding`](crate::Finding) instead.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Error(String);
 
 impl Error {

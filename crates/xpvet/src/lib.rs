@@ -25,6 +25,8 @@
 //! assert!(repair.changes[0].after.contains("packagePullPolicy: Always"));
 //! # Ok::<(), xpvet::Error>(())
 //! ```
+//!
+//! Only what these pages show is stable. Hidden items, and the `xpvet-*` crates, may change in any release.
 
 #![warn(missing_docs)]
 

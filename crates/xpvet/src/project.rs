@@ -44,6 +44,7 @@ impl Options {
 }
 
 /// A project's files, parsed and ready to be checked.
+#[non_exhaustive]
 pub struct Project {
     model: xpvet_model::Project,
     config: Config,
@@ -58,6 +59,10 @@ struct Wanted(BTreeSet<FilePath>);
 impl Wanted {
     fn holds(&self, path: &str) -> bool {
         self.0.contains(path) || paths::ancestors(path).any(|folder| self.0.contains(folder))
+    }
+
+    fn is_stream(&self) -> bool {
+        self.0.contains(paths::STREAM)
     }
 }
 
@@ -142,18 +147,6 @@ impl Project {
         self.model.file(file).map(|file| file.text.as_str())
     }
 
-    /// For the `xpvet` command, and no part of the API.
-    #[doc(hidden)]
-    pub fn model(&self) -> &xpvet_model::Project {
-        &self.model
-    }
-
-    /// For the `xpvet` command, and no part of the API.
-    #[doc(hidden)]
-    pub fn check_render(&self, rendered: &xpvet_render::Rendered<'_>) -> Report {
-        convert::report(&self.model, xpvet_lint::check_render(&self.model, &self.config, rendered))
-    }
-
     /// Runs every rule, in parallel.
     pub fn check(&self) -> Report {
         let mut outcome = xpvet_lint::check(&self.model, &self.config, |path| self.wanted.holds(path));
@@ -166,26 +159,10 @@ impl Project {
         convert::report(&self.model, outcome)
     }
 
-    /// For the `xpvet` command, and no part of the API.
-    #[doc(hidden)]
-    pub fn update_baseline(&mut self) -> Result<(), Error> {
-        let root = self.root.as_ref().filter(|_| !self.wanted.0.contains(Self::STREAM));
-        let path =
-            root.ok_or_else(|| Error::new("a baseline is of files, not of standard input"))?.join(Baseline::FILE_NAME);
-        self.config.baseline.forget(|path| self.wanted.holds(path));
-        for finding in xpvet_lint::check(&self.model, &self.config, |path| self.wanted.holds(path)).findings {
-            self.model
-                .file(&finding.span.file)
-                .into_iter()
-                .for_each(|file| self.config.baseline.accept(file, &finding));
-        }
-        xpvet_workspace::create_or_replace_file(&path, &self.config.baseline.to_string()).map_err(Error::new)
-    }
-
     /// Applies the best fix of each finding, again and again until none is left, and never one that breaks the YAML.
     /// Only the project in memory changes: [`Change::write`] saves a file.
     pub fn fix(&mut self, safety: Safety) -> Repair {
-        let is_stream = self.wanted.0.contains(Self::STREAM);
+        let is_stream = self.wanted.is_stream();
         let repair = fix::converge(&mut self.model, safety == Safety::IncludeUnsafe, |model| {
             let mut findings = xpvet_lint::check(model, &self.config, |path| self.wanted.holds(path)).findings;
             let stays_in_stream = |fix: &xpvet_lint::Fix| fix.edits.iter().all(|edit| &*edit.file == Self::STREAM);
@@ -197,6 +174,35 @@ impl Project {
             Some(Change { after: self.text(&file)?.to_owned(), file: file.to_string(), before, on_disk })
         });
         Repair { fixes: repair.fixes, changes: changes.collect() }
+    }
+}
+
+/// For the `xpvet` command, which is a crate of its own. No part of the API: these may change in any release.
+#[doc(hidden)]
+impl Project {
+    #[doc(hidden)]
+    pub fn model(&self) -> &xpvet_model::Project {
+        &self.model
+    }
+
+    #[doc(hidden)]
+    pub fn check_render(&self, rendered: &xpvet_render::Rendered<'_>) -> Report {
+        convert::report(&self.model, xpvet_lint::check_render(&self.model, &self.config, rendered))
+    }
+
+    #[doc(hidden)]
+    pub fn update_baseline(&mut self) -> Result<(), Error> {
+        let root = self.root.as_ref().filter(|_| !self.wanted.is_stream());
+        let root = root.ok_or_else(|| Error::new("a baseline is of files, not of standard input"))?;
+        let path = root.join(Baseline::FILE_NAME);
+        self.config.baseline.forget(|path| self.wanted.holds(path));
+        let findings = xpvet_lint::check(&self.model, &self.config, |path| self.wanted.holds(path)).findings;
+        for finding in findings {
+            if let Some(file) = self.model.file(&finding.span.file) {
+                self.config.baseline.accept(file, &finding);
+            }
+        }
+        xpvet_workspace::create_or_replace_file(&path, &self.config.baseline.to_string()).map_err(Error::new)
     }
 }
 
