@@ -121,17 +121,8 @@ fn load(arguments: &Arguments) -> Result<Project, Box<dyn Error>> {
     options.crossplane_version.clone_from(&arguments.crossplane_version);
     options.since.clone_from(&arguments.since);
     options.no_baseline = arguments.no_baseline;
-    let fetch_for = |paths: &[PathBuf], stream: Option<&str>| -> Result<(), Box<dyn Error>> {
-        if arguments.fetch {
-            let releases = arguments.crossplane_version.as_deref().map(str::parse).transpose()?;
-            let (root, schemas) = (arguments.root.clone(), arguments.schemas.clone());
-            let overrides = Overrides { root, schemas, releases, no_baseline: true, ..Overrides::default() };
-            fetch::before_check(&Workspace::open(paths, &overrides)?, stream)?;
-        }
-        Ok(())
-    };
     let Some(stream) = arguments.paths.iter().find(|path| is_stream(path)) else {
-        fetch_for(&arguments.paths, None)?;
+        fetch_if_asked(arguments, &arguments.paths, None)?;
         return Ok(Project::load(&arguments.paths, &options)?);
     };
     if arguments.paths.len() > 1 {
@@ -142,8 +133,18 @@ fn load(arguments: &Arguments) -> Result<Project, Box<dyn Error>> {
     if text.is_empty() {
         return Err("standard input is empty; did the command before the pipe fail?".into());
     }
-    fetch_for(&[], Some(&text))?;
+    fetch_if_asked(arguments, &[], Some(text.as_str()))?;
     Ok(Project::load_stream(text, &options)?)
+}
+
+fn fetch_if_asked(arguments: &Arguments, paths: &[PathBuf], stream: Option<&str>) -> Result<(), Box<dyn Error>> {
+    if arguments.fetch {
+        let releases = arguments.crossplane_version.as_deref().map(str::parse).transpose()?;
+        let (root, schemas) = (arguments.root.clone(), arguments.schemas.clone());
+        let overrides = Overrides { root, schemas, releases, no_baseline: true, ..Overrides::default() };
+        fetch::before_check(&Workspace::open(paths, &overrides)?, stream)?;
+    }
+    Ok(())
 }
 
 /// Also a pipe that has a name, as in `<(helm template .)`.

@@ -98,11 +98,11 @@ fn responsible(arguments: &Arguments, errors: &[Recognised]) -> Result<Vec<Strin
     let here = root::resolve(".".as_ref())?;
     // Where no mark says otherwise, a home folder, or one above it, is no project, and is long to walk.
     let is_too_wide = root::find(&here).is_none() && env::home_dir().is_some_and(|home| home.starts_with(&here));
-    let start = match &arguments.root {
-        _ if !errors.iter().any(|recognised| recognised.error.may_show_in_files()) => return Ok(Vec::new()),
-        None if is_too_wide => return Ok(Vec::new()),
-        chosen => chosen.clone().unwrap_or(here),
-    };
+    let may_show_in_files = errors.iter().any(|recognised| recognised.error.may_show_in_files());
+    if !may_show_in_files || (is_too_wide && arguments.root.is_none()) {
+        return Ok(Vec::new());
+    }
+    let start = arguments.root.clone().unwrap_or(here);
     let (root, schemas) = (arguments.root.clone(), arguments.schemas.clone());
     let workspace = Workspace::open(&[start], &Overrides { root, schemas, releases, ..Overrides::default() })?;
     let mut project = workspace.load().project;
@@ -142,8 +142,8 @@ fn listing(project: &Project, names: &Names, culprits: &[Culprit]) -> String {
             }
             Culprit::Mention(_) => range.slice(&source.text).to_owned(),
         };
-        text +=
-            &format!("    {}\n", printable(&format!("{}:{}:{}: {what}", names.of(file), at.line + 1, at.column + 1)));
+        let line = printable(&format!("{}:{}:{}: {what}", names.of(file), at.line + 1, at.column + 1));
+        text += &format!("    {line}\n");
     }
     if culprits.len() > MAX_CULPRITS {
         text += &format!("    and {} more\n", culprits.len() - MAX_CULPRITS);

@@ -12,10 +12,12 @@ pub(crate) fn write(out: &mut dyn Write, diagram: &Diagram) -> io::Result<()> {
     let mut waits = Vec::new();
     for (position, Arrow { from, to, wait }) in diagram.arrows.iter().enumerate() {
         match wait {
-            Some(label) => writeln!(out, r#"  {from} -.->|"{}"| {to}"#, escaped(label))?,
+            Some(label) => {
+                waits.push(position.to_string());
+                writeln!(out, r#"  {from} -.->|"{}"| {to}"#, escaped(label))?;
+            }
             None => writeln!(out, "  {from} --> {to}")?,
         }
-        waits.extend(wait.as_ref().map(|_| position.to_string()));
     }
     if !waits.is_empty() {
         writeln!(out, "  linkStyle {} stroke:{WAIT_COLOUR},color:{WAIT_COLOUR}", waits.join(","))?;

@@ -34,7 +34,9 @@ pub(crate) fn write(out: &mut dyn Write, scene: &Scene<'_>) -> io::Result<()> {
         let lines = tree.lines(Item::Claim(root));
         let widths = lines.iter().map(|(text, _)| text.chars().count());
         let column = widths.filter(|&width| width <= MAX_COLUMN).max().unwrap_or(0);
-        write!(out, "{}", if position > 0 { "\n" } else { "" })?;
+        if position > 0 {
+            writeln!(out)?;
+        }
         for (text, span) in lines {
             let place = span.map(|span| scene.place(span));
             let line = place.map_or(text.clone(), |(file, line)| format!("{text:column$}  {file}:{line}"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use xpvet_model::{Found, PackageKind, SourceFile, Xrd};
 use xpvet_render::{Inputs, Value};
-use xpvet_syntax::{Encoding, yaml};
+use xpvet_syntax::yaml;
 use xpvet_workspace::read_file;
 
 use super::Arguments;
@@ -80,7 +80,10 @@ fn objects(files: &[SourceFile]) -> impl Iterator<Item = Found<'_>> {
 
 /// `None` if no file was given.
 fn first<'f, T>(files: &'f [SourceFile], what: &str, pick: impl Fn(Found<'f>) -> Option<T>) -> Result<Option<T>> {
-    (!files.is_empty()).then(|| objects(files).find_map(pick).ok_or_else(|| lacks(files, what))).transpose()
+    if files.is_empty() {
+        return Ok(None);
+    }
+    objects(files).find_map(pick).map(Some).ok_or_else(|| lacks(files, what))
 }
 
 fn lacks(files: &[SourceFile], what: &str) -> String {
@@ -96,7 +99,7 @@ fn parse(path: &Path) -> Result<SourceFile> {
     match file.broken.first().and_then(|broken| broken.error.as_ref()) {
         None => Ok(file),
         Some(error) => {
-            let line = file.line_index().position(&file.text, error.range.start(), Encoding::Chars).line + 1;
+            let line = file.line_index().line_of(error.range.start()) + 1;
             Err(format!("{}:{line}: {}", file.path, error.message))
         }
     }

@@ -17,6 +17,8 @@ use super::Status;
 use crate::formats::{Format, Names, Run};
 use crate::terminal::{Stream, printable};
 
+const MAX_EXCERPT_CHARS: usize = 200;
+
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A file with a composite resource or a claim
@@ -111,7 +113,7 @@ pub(super) fn run(arguments: &Arguments) -> Status {
         && !arguments.check
         && is_pipeline_for(subject, composition);
     let project = ManuallyDrop::new(if is_official && !composition.is_some_and(loads_templates) {
-        Project::from_memory([("", ""); 0], &Options::default())?
+        Project::from_memory(std::iter::empty::<(&str, &str)>(), &Options::default())?
     } else {
         load_project(arguments)?
     });
@@ -204,6 +206,7 @@ fn explain(failure: &Failure, project: &Project, files: &Files, arguments: &Argu
 
 fn excerpt(file: &SourceFile, name: &str, offset: usize) -> [String; 2] {
     let position = file.line_index().position(&file.text, offset, Encoding::Chars);
-    let line: String = file.text.lines().nth(position.line).unwrap_or_default().trim().chars().take(200).collect();
+    let line: String =
+        file.text.lines().nth(position.line).unwrap_or_default().trim().chars().take(MAX_EXCERPT_CHARS).collect();
     [format!("  --> {name}:{}:{}", position.line + 1, position.column + 1), format!("   | {line}")]
 }

@@ -29,14 +29,17 @@ pub(super) fn judge(manifest: &Manifest, extensions: &Extensions) -> Resource {
         "" => manifest.text(&["metadata", "annotations", "crossplane.io/composition-resource-name"]),
         name => name,
     };
+    let status = match &errors {
+        None => Status::MissingSchema,
+        Some(errors) if errors.is_empty() => Status::Valid,
+        Some(_) => Status::Invalid,
+    };
     Resource {
         api_version: manifest.text(&["apiVersion"]).to_owned(),
         kind: kind.to_owned(),
         name: name.to_owned(),
         namespace: manifest.text(&["metadata", "namespace"]).to_owned(),
-        status: errors
-            .as_ref()
-            .map_or(Status::MissingSchema, |it| if it.is_empty() { Status::Valid } else { Status::Invalid }),
+        status,
         errors: errors.unwrap_or_default(),
         undecided_rules,
     }
