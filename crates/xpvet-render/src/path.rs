@@ -5,8 +5,11 @@ use std::sync::Arc;
 use xpvet_model::functions::patch_and_transform::MAX_INDEX;
 use xpvet_syntax::{FieldPath, PathError, Step};
 
-use crate::failure::{Failure, Result, fatal, malformed};
+use crate::failure::{Failure, Result, fatal, malformed, past_limit};
 use crate::value::{Data, Value};
+
+/// A longer path would make a value too deep for the stack to walk.
+const MAX_STEPS: usize = 256;
 
 /// Why a path leads nowhere.
 pub(crate) enum Miss {
@@ -71,6 +74,9 @@ pub(crate) fn find<'v>(root: &'v Value, path: &[Step]) -> Result<Option<&'v Valu
 
 /// Collections that are made on the way get the value's origin.
 pub(crate) fn set(root: &mut Value, path: &[Step], value: Value) -> Result<()> {
+    if path.len() > MAX_STEPS {
+        return Err(past_limit(format!("the path is past the limit of {MAX_STEPS} levels")));
+    }
     let mut place = root;
     let mut is_new = false;
     for (at, step) in path.iter().enumerate() {
