@@ -3,8 +3,9 @@
 use xpvet_model::{Found, Key, Object, Project, Role, View};
 use xpvet_schema::{Problem, Violation, validate};
 
+use crate::composite::{Composite, xrd_of};
 use crate::failure::{Failure, bad_input};
-use crate::job::{Composite, Job, xrd_of};
+use crate::job::Job;
 use crate::output::Include;
 use crate::value::Value;
 

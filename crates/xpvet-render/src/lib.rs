@@ -3,6 +3,7 @@
 //!
 //! Internal to xpvet. Knows no rules, and does no I/O.
 
+mod composite;
 mod crossplane;
 mod examples;
 mod failure;

@@ -12,10 +12,11 @@ use std::collections::BTreeMap;
 use xpvet_model::{Composition, Found, Mode};
 
 use self::cluster::Cluster;
+use crate::composite::Composite;
 use crate::failure::{Result, bad_input};
 use crate::functions::{Live, Observed, Response, patch_and_transform};
 use crate::go::codec;
-use crate::job::{Composite, Inputs, Job};
+use crate::job::{Inputs, Job};
 use crate::object::RESOURCE_NAME;
 use crate::output::{Event, Rendered, Resource};
 use crate::value::Value;

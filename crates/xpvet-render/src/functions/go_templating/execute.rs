@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use xpvet_syntax::Range;
 use xpvet_syntax::template::{self as tree, Command, Control, Literal, Node, NodeKind, Pipeline, Template, Term};
 
+use super::budget::Budget;
 use super::builtins::is_true;
-use super::call::{Budget, Call, Operand};
+use super::call::{Call, Operand};
 use super::library;
 use crate::failure::{Failure, fatal, past_limit, unsupported};
 use crate::go::time::Time;

@@ -1,5 +1,6 @@
 //! function-go-templating: runs a template over the request, and reads what it prints as YAML.
 
+mod budget;
 mod builtins;
 mod call;
 mod documents;
