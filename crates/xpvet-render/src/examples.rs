@@ -54,7 +54,9 @@ fn job<'p>(project: &'p Project, example: Found<'p>, composition: Found<'p>) -> 
 /// A resource that is kept to stand for a live one is no example.
 fn composite_of(view: &View<'_>, Found { file, object }: Found<'_>) -> Option<Composite> {
     let type_ref = object.type_ref.as_ref().filter(|_| object.observed_name().is_none())?;
-    view.lookup(type_ref).kinds.iter().any(|kind| kind.xrd.is_some()).then_some(())?;
+    if view.lookup(type_ref).kinds.iter().all(|kind| kind.xrd.is_none()) {
+        return None;
+    }
     let value = Value::read(file, &object.node);
     let xrd = xrd_of(view, &value);
     Composite::new(value, xrd).ok()

@@ -12,7 +12,9 @@ pub(crate) fn apply(object: &mut Value, definition: &Definition) -> Result<()> {
     let Some(version) = definition.versions.iter().find(|version| version.name == name) else {
         return Err(bad_input(format!("the XRD has no version `{name}`")).at(object.span_at(&["apiVersion"])));
     };
-    version.schema.get().into_iter().for_each(|schema| fill(object, schema));
+    if let Some(schema) = version.schema.get() {
+        fill(object, schema);
+    }
     Ok(())
 }
 

@@ -152,18 +152,14 @@ impl Builtin {
     /// A function decodes its input strictly, but never applies its schema's other rules.
     fn decode_input(self, request: &Request<'_, '_>) -> Result<()> {
         let schema = builtin::function_input(self.package).and_then(|input| input.versions.first()?.schema.get());
-        for violation in
-            request.written.input().zip(schema).map(|(input, schema)| validate(input, schema)).unwrap_or_default()
-        {
+        let Some((input, schema)) = request.written.input().zip(schema) else { return Ok(()) };
+        for violation in validate(input, schema) {
             let (node, path) = (violation.node, &violation.path);
+            let parent = path.prefix(path.segments.len().saturating_sub(1));
+            if parent.steps().any(|step| step.field() == Some("base")) {
+                continue;
+            }
             let (range, complaint) = match violation.problem {
-                _ if path
-                    .prefix(path.segments.len().saturating_sub(1))
-                    .steps()
-                    .any(|it| it.field() == Some("base")) =>
-                {
-                    continue;
-                }
                 Problem::UnknownField(_) if !self.ignores_unknown_input => (node.head, "is not a field".to_owned()),
                 Problem::WrongType(_) => (node.focus(), format!("must be {}", violation.schema.expected())),
                 _ => continue,

@@ -60,7 +60,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn eat(&mut self, character: char) -> bool {
-        self.rest.strip_prefix(character).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(character) else { return false };
+        self.rest = rest;
+        true
     }
 
     /// Reads what follows a `%`.

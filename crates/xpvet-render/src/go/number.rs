@@ -37,7 +37,9 @@ pub(crate) fn format_float(value: f64, style: char, precision: Option<usize>) ->
 pub(crate) fn parse_float(text: &str) -> Option<f64> {
     let is_between_digits =
         |(at, _): (usize, &str)| text[..at].ends_with(char::is_numeric) && text[at + 1..].starts_with(char::is_numeric);
-    text.match_indices('_').all(is_between_digits).then_some(())?;
+    if !text.match_indices('_').all(is_between_digits) {
+        return None;
+    }
     text.replace('_', "")
         .parse()
         .ok()

@@ -156,7 +156,9 @@ impl Time {
                 Part::Text(character) => parser.rest = parser.rest.strip_prefix(character)?,
                 Part::Fraction(written) => {
                     let length = parser.fraction();
-                    (written.ends_with('9') || length == written.len()).then_some(())?;
+                    if !written.ends_with('9') && length != written.len() {
+                        return None;
+                    }
                 }
                 Part::Element(element) => {
                     parser.element(element)?;

@@ -11,12 +11,12 @@ use crate::failure::{Result, malformed};
 impl Patcher<'_> {
     /// A field that is there and, if it is a list or a mapping of options, not empty.
     pub(super) fn need<'n>(self, holder: &'n Node, key: &str) -> Result<&'n Node> {
-        let may_be_empty = |node: &&Node| match key {
+        let is_filled = |node: &&Node| match key {
             "map" | "patterns" | "variables" => node.children().next().is_some(),
             "name" | "kind" | "fromFieldPath" | "toFieldPath" | "search" | "match" => node.as_text() != Some(""),
             _ => true,
         };
-        holder.get(key).filter(may_be_empty).ok_or_else(|| self.at(malformed(format!("`{key}` is missing")), holder))
+        holder.get(key).filter(is_filled).ok_or_else(|| self.at(malformed(format!("`{key}` is missing")), holder))
     }
 
     /// One of several words. Only in native mode does the API server fill in the first as the default.
@@ -41,11 +41,10 @@ impl Patcher<'_> {
         }
         let written = templates.resources.iter().flat_map(|template| &template.written);
         in_sets.chain(written).chain(&templates.environment).try_for_each(|patch| self.check_patch(patch))?;
-        templates
-            .resources
-            .iter()
-            .filter(|_| self.engine == Engine::Function)
-            .try_for_each(|it| self.check_template(it))
+        if self.engine == Engine::Function {
+            templates.resources.iter().try_for_each(|template| self.check_template(template))?;
+        }
+        Ok(())
     }
 
     fn check_template(self, template: &Template) -> Result<()> {

@@ -29,7 +29,11 @@ pub(super) fn find(name: &str) -> Option<Function> {
         },
         "indent" => |call| indent(call).map(Any::from),
         "nindent" => |call| Ok(format!("\n{}", indent(call)?).into()),
-        "plural" => |call| Ok([call.str(1)?, call.str(0)?][usize::from(call.int(2)? == 1)].into()),
+        "plural" => |call| {
+            let (many, one) = (call.str(1)?, call.str(0)?);
+            let word = if call.int(2)? == 1 { one } else { many };
+            Ok(word.into())
+        },
         "join" => |call| {
             let (separator, parts) = (call.str(0)?, to_strings(&call.deep(1)?)?);
             go::check_length(parts.len().saturating_mul(separator.len())).map(|()| parts.join(separator).into())

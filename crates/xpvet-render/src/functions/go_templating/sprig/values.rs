@@ -12,7 +12,7 @@ pub(super) fn find(name: &str) -> Option<Function> {
         "coalesce" => |call| Ok(call.rest(0).find(is_true).unwrap_or_default()),
         "all" => |call| Ok(call.rest(0).all(|value| is_true(&value)).into()),
         "any" => |call| Ok(call.rest(0).any(|value| is_true(&value)).into()),
-        "ternary" => |call| Ok(call.any(usize::from(!call.bool(2)?))),
+        "ternary" => |call| Ok(if call.bool(2)? { call.any(0) } else { call.any(1) }),
         "fail" => |call| Err(fatal(call.str(0)?)),
         "typeOf" => |call| Ok(call.any(0).type_name().into()),
         "typeIs" => |call| Ok((call.any(1).type_name() == call.str(0)?).into()),
