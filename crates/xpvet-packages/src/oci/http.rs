@@ -184,8 +184,11 @@ impl Http {
 
 fn prepare<B>(request: RequestBuilder<B>, url: &Url, call: Call<'_>) -> RequestBuilder<B> {
     let request = if url.is_loopback() { request.config().proxy(None).build() } else { request };
-    let authorization = call.authorization.into_iter();
-    authorization.fold(request.header("accept", call.accept), |request, value| request.header("authorization", value))
+    let request = request.header("accept", call.accept);
+    match call.authorization {
+        Some(value) => request.header("authorization", value),
+        None => request,
+    }
 }
 
 impl Reply {

@@ -50,13 +50,8 @@ impl Lock {
             true => Ok(((reference, constraint), Choice { tag, digest })),
             false => Err(format!("`{digest}` is not a digest")),
         };
-        toml::from_str::<File<Entry>>(text)
-            .map_err(malformed)?
-            .package
-            .into_iter()
-            .map(read)
-            .collect::<Result<_, _>>()
-            .map(Self)
+        let file = toml::from_str::<File<Entry>>(text).map_err(malformed)?;
+        file.package.into_iter().map(read).collect::<Result<_, _>>().map(Self)
     }
 
     /// Of the packages that were resolved.

@@ -85,6 +85,14 @@ impl Outcome {
         let parent = self.needed_by.as_ref().map(|parent| format!(", which {} depends on", parent.reference.name()));
         Some(format!("cannot fetch {}{}: {}", self.request, parent.unwrap_or_default(), self.result.as_ref().err()?))
     }
+
+    fn dependencies(&self) -> impl Iterator<Item = Request> {
+        let listed = self.result.iter().filter_map(|package| package.source.meta()).flat_map(|meta| &meta.depends_on);
+        listed.filter_map(|it| {
+            let request = Request::of_dependency(it.reference()?, &it.version, self.request.conventions);
+            Some(Request { is_configuration: it.kind == "Configuration", ..request })
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -146,16 +154,6 @@ impl Resolver<'_> {
         let allowed = packages.filter(|package| locked.is_none_or(|it| package.digest.as_ref() == Some(&it.digest)));
         let (_, package) = request.best(allowed.filter_map(|package| Some((package.tag.clone()?, package))))?;
         Some(Package { was_downloaded: false, ..package.clone() })
-    }
-}
-
-impl Outcome {
-    fn dependencies(&self) -> impl Iterator<Item = Request> {
-        let listed = self.result.iter().filter_map(|package| package.source.meta()).flat_map(|meta| &meta.depends_on);
-        listed.filter_map(|it| {
-            let request = Request::of_dependency(it.reference()?, &it.version, self.request.conventions);
-            Some(Request { is_configuration: it.kind == "Configuration", ..request })
-        })
     }
 }
 

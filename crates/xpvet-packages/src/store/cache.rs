@@ -60,7 +60,13 @@ impl Cache {
 
     /// The file appears whole or not at all. What a killed run leaves behind lies among the packs, and is pruned.
     pub(crate) fn write_at(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        write_by_rename(self.0.as_ref().ok_or(io::ErrorKind::NotFound)?, path, bytes)
+        let folder = self.0.as_deref().ok_or(io::ErrorKind::NotFound)?;
+        fs::create_dir_all(folder)?;
+        // Not a private file, as temporary ones usually are: one user may fill a cache that another reads.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.persist(path)?;
+        Ok(())
     }
 
     /// Removes old packs, and the oldest of too many. One that was still in use is rebuilt when it is next needed.
@@ -84,13 +90,4 @@ impl Cache {
     fn path(&self, key: &Key) -> Option<PathBuf> {
         Some(self.0.as_ref()?.join(format!("{:032x}", u128::from_be_bytes(*key))))
     }
-}
-
-fn write_by_rename(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    // Not a private file, as temporary ones usually are: one user may fill a cache that another reads.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
 }
