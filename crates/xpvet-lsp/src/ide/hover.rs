@@ -71,13 +71,8 @@ pub(super) fn of_typed(typed: &Typed) -> String {
     let Some(place) = typed.place() else { return ty };
     let whole = match place.root() {
         Some((Some(kind), _)) => kind.name(),
-        _ => {
-            if place.is_in_object() {
-                "an object"
-            } else {
-                "the request"
-            }
-        }
+        _ if place.is_in_object() => "an object",
+        _ => "the request",
     };
     match place.path() {
         path if path.segments.is_empty() => whole.to_owned(),

@@ -1,7 +1,7 @@
 //! Go to definition, and find references.
 
 use rayon::prelude::*;
-use xpvet_model::{Kind, Project, SourceFile, Span, View};
+use xpvet_model::{Project, SourceFile, Span, View};
 
 use super::Cursor;
 use super::occurrence::{self, Occurrence, Symbol};
@@ -36,7 +36,7 @@ impl Target {
     pub(super) fn of(view: &View<'_>, found: &Occurrence<'_>) -> Option<Self> {
         let definitions = found.definitions(view);
         let clues = match found.symbol {
-            Symbol::Field(field) => field.owner.into_iter().map(group_of).collect(),
+            Symbol::Field(field) => field.owner.into_iter().map(|kind| kind.definition.group.to_string()).collect(),
             Symbol::Kind(type_ref) => vec![type_ref.group.to_string()],
             Symbol::Composition(composition) => composition.object.name().into_iter().map(str::to_owned).collect(),
             Symbol::Function(_) | Symbol::Named(_) | Symbol::Variable(_) | Symbol::Callable(_) => {
@@ -78,8 +78,4 @@ impl Target {
         };
         self.files(project).into_par_iter().flat_map_iter(in_file).collect()
     }
-}
-
-fn group_of(kind: &Kind) -> String {
-    kind.definition.group.to_string()
 }

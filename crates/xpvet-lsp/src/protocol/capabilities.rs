@@ -39,6 +39,7 @@ pub(super) struct Abilities {
 impl Abilities {
     pub(super) fn of(client: &ClientCapabilities) -> Self {
         let (text, workspace) = (client.text_document.as_ref(), client.workspace.as_ref());
+        let window = client.window.as_ref();
         let has_markdown =
             |formats: Option<&Vec<MarkupKind>>| formats.is_some_and(|it| it.contains(&MarkupKind::Markdown));
         let completion = text.and_then(|it| it.completion.as_ref()?.completion_item.as_ref());
@@ -53,12 +54,8 @@ impl Abilities {
                 == Some(true),
             versioned_edits: workspace.and_then(|it| it.workspace_edit.as_ref()?.document_changes) == Some(true),
             watches_files: workspace.and_then(|it| it.did_change_watched_files?.dynamic_registration) == Some(true),
-            shows_progress: client.window.as_ref().and_then(|it| it.work_done_progress) == Some(true),
-            shows_documents: client
-                .window
-                .as_ref()
-                .and_then(|it| it.show_document.as_ref())
-                .is_some_and(|it| it.support),
+            shows_progress: window.and_then(|it| it.work_done_progress) == Some(true),
+            shows_documents: window.and_then(|it| it.show_document.as_ref()).is_some_and(|it| it.support),
             shows_status: client.experimental.as_ref().is_some_and(|it| it["xpvetStatus"] == true),
         }
     }

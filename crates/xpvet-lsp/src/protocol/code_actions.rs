@@ -71,7 +71,9 @@ impl Server {
 
     fn fix_all(&mut self, uri: &Url) -> Option<CodeAction> {
         let (root, name) = self.session.locate_checked(&self.uris.path(uri)?)?;
-        root.findings(&name).iter().find(|finding| finding.fixes.first().is_some_and(|fix| fix.is_safe))?;
+        if !root.findings(&name).iter().any(|finding| finding.fixes.first().is_some_and(|fix| fix.is_safe)) {
+            return None;
+        }
         let file = Arc::clone(root.project.file(&name)?);
         let fix = actions::fix_all(&mut root.project, &root.workspace.config, &file)?;
         self.in_file(uri, |server, root, _| server.action(root, &fix, FIX_ALL))

@@ -59,10 +59,10 @@ impl Server {
             code: Some(NumberOrString::String(finding.rule.name.to_owned())),
             code_description: self.published.page_of(finding.rule).map(|href| CodeDescription { href }),
             source: Some("xpvet".to_owned()),
-            message: finding
-                .help
-                .iter()
-                .fold(finding.message.clone(), |message, help| format!("{message}\nhelp: {help}")),
+            message: match &finding.help {
+                Some(help) => format!("{}\nhelp: {help}", finding.message),
+                None => finding.message.clone(),
+            },
             related_information: Some(related.collect::<Vec<_>>()).filter(|related| !related.is_empty()),
             ..Diagnostic::default()
         })

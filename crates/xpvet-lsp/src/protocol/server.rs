@@ -135,7 +135,9 @@ impl Server {
 
     /// Anything but an object leaves the settings as they are: some editors send `null` to say that they have none.
     pub(super) fn change_settings(&mut self, settings: &Json) {
-        if let Some(Err(cause)) = settings.is_object().then(|| self.apply(settings)) {
+        if settings.is_object()
+            && let Err(cause) = self.apply(settings)
+        {
             self.outbox.show(MessageType::ERROR, format_args!("xpvet cannot use its settings: {cause}"));
         }
     }
@@ -155,7 +157,9 @@ impl Server {
 
 impl State for Server {
     fn catch_up(&mut self) -> Option<Duration> {
-        self.has_started.then_some(())?;
+        if !self.has_started {
+            return None;
+        }
         self.follow_disk();
         let patience = QUIET.saturating_sub(self.last_use.elapsed());
         self.session.check(patience.is_zero()).iter().for_each(|path| self.publish(path));

@@ -193,7 +193,7 @@ impl Session {
 
 /// Whether a lone file is worth reading all that is around it: a template, or YAML with an API that is not Kubernetes' own.
 fn may_be_ours(path: &Path, text: &str) -> bool {
-    let values = text.split("apiVersion").skip(1).filter_map(|rest| rest.lines().next()?.split_once('/'));
+    let mut values = text.split("apiVersion").skip(1).filter_map(|rest| rest.lines().next()?.split_once('/'));
     paths::is_template(&path.to_string_lossy())
-        || values.into_iter().any(|(group, _)| group.contains('.') && !group.ends_with(".k8s.io"))
+        || values.any(|(group, _)| group.contains('.') && !group.ends_with(".k8s.io"))
 }

@@ -52,10 +52,9 @@ impl Root {
         if is_member {
             self.open.insert(name.clone());
             self.findings.invalidate(&name);
-            self.set(
-                name,
-                Some(if text.len() as u64 > MAX_FILE_BYTES { Err(Unreadable::TooLarge) } else { Ok(text.to_owned()) }),
-            );
+            let is_too_large = text.len() as u64 > MAX_FILE_BYTES;
+            let text = if is_too_large { Err(Unreadable::TooLarge) } else { Ok(text.to_owned()) };
+            self.set(name, Some(text));
         }
     }
 
@@ -85,7 +84,10 @@ impl Root {
 
     fn set(&mut self, name: FilePath, text: Option<Result<String, Unreadable>>) {
         let was_unreadable = self.unreadable.remove(&name).is_some();
-        let text = text.and_then(|text| text.map_err(|cause| self.unreadable.insert(name.clone(), cause)).ok());
+        let text = text.transpose().unwrap_or_else(|cause| {
+            self.unreadable.insert(name.clone(), cause);
+            None
+        });
         let changes = if self.unreadable.get(&name).is_some_and(|cause| cause.may_hide_packages(&name)) {
             vec![self.project.set_unreadable(&name)]
         } else if was_unreadable || self.project.file(&name).map(|file| &file.text) != text.as_ref() {

@@ -85,8 +85,8 @@ pub(super) fn in_xrd(view: &View<'_>, xrd: &Xrd, each: Each<'_>) {
     });
     for version in xrd.versions() {
         let Some(owner) = region::composite(view, xrd, version) else { continue };
-        let columns = version.items_at(&["additionalPrinterColumns"]).iter().filter_map(column_path);
-        for (path, root) in columns.zip(std::iter::repeat(owner.schema()).map_while(|root| root)) {
+        for path in version.items_at(&["additionalPrinterColumns"]).iter().filter_map(column_path) {
+            let Some(root) = owner.schema() else { break };
             in_path(file, &path, (&owner, root), |_| Written::Name, each);
         }
     }

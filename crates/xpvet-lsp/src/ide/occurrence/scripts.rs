@@ -13,21 +13,23 @@ pub(super) fn in_script(view: &View<'_>, pipeline: &Pipeline<'_>, script: &Scrip
     };
     for access in script.facts.accesses.iter().filter(|access| access.form != Form::Computed && !access.name.is_empty())
     {
-        field(access).into_iter().for_each(|field| emit(&access.span, Symbol::Field(field)));
+        if let Some(field) = field(access) {
+            emit(&access.span, Symbol::Field(field));
+        }
         let named = pipeline.resources.iter().filter(|it| it.name().is_some() && it.name() == access.names_resource());
         for definition in named.filter_map(|resource| Some(resource.file.span(resource.name.as_ref()?.range))) {
             emit(&access.span, Symbol::Named(&definition));
         }
     }
     for variable in &script.facts.variables {
-        variable
-            .references
-            .iter()
-            .chain([&variable.definition])
-            .for_each(|span| emit(span, Symbol::Variable(variable)));
+        for span in variable.references.iter().chain([&variable.definition]) {
+            emit(span, Symbol::Variable(variable));
+        }
     }
     for call in &script.facts.calls {
-        call.signature.into_iter().for_each(|signature| emit(&call.span, Symbol::Callable(signature)));
+        if let Some(signature) = call.signature {
+            emit(&call.span, Symbol::Callable(signature));
+        }
     }
     for include in &script.facts.includes {
         include.definition.iter().for_each(|definition| emit(&include.span, Symbol::Named(definition)));

@@ -51,29 +51,24 @@ impl Search<'_> {
     pub(super) fn run(mut self, project: &Project) {
         let (file, xrd) = (self.file, self.xrd);
         region::visit_declared(&project.view(file), xrd, &mut |level| {
-            level
-                .node
-                .items_at(&["x-kubernetes-validations"])
-                .iter()
-                .for_each(|rule| _ = self.mentions(file, rule.range, Reason::Rule));
+            for rule in level.node.items_at(&["x-kubernetes-validations"]) {
+                self.mentions(file, rule.range, Reason::Rule);
+            }
         });
         for file in project.files().filter(|file| xrd.definitions().any(|defined| file.text.contains(&*defined.kind))) {
             let view = project.view(file);
             let is_loaded = file.may_be_loaded() && xpvet_model::paths::is_template(&file.path);
-            file.broken
-                .iter()
-                .filter(|_| !is_loaded)
-                .for_each(|document| _ = self.mentions(file, document.range, Reason::Unreadable));
+            if !is_loaded {
+                for document in file.broken.iter() {
+                    self.mentions(file, document.range, Reason::Unreadable);
+                }
+            }
             for object in &file.objects {
                 if let Some(kustomization) = object.as_kustomization() {
                     self.mentions(file, object.node.range, Reason::Overlay);
                     // A patch that is an object has been rewritten like any other.
-                    for patch in kustomization
-                        .patch_files
-                        .iter()
-                        .filter_map(|path| project.file(path))
-                        .filter(|it| it.objects.is_empty())
-                    {
+                    let patches = kustomization.patch_files.iter().filter_map(|path| project.file(path));
+                    for patch in patches.filter(|patch| patch.objects.is_empty()) {
                         self.mentions(patch, Range::new(0, patch.text.len()), Reason::Overlay);
                     }
                 }
@@ -106,8 +101,9 @@ impl Search<'_> {
                 self.in_script(script, is_own);
             } else if stage.is_opaque() && (is_own || names_kind) {
                 let is_mentioned = self.mentions(file, input, Reason::Code);
-                self.left
-                    .extend((is_own && !is_mentioned).then(|| (Reason::UnseenFunction, file.span(step.node.head))));
+                if is_own && !is_mentioned {
+                    self.left.insert((Reason::UnseenFunction, file.span(step.node.head)));
+                }
             }
         }
     }
