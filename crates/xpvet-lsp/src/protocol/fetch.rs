@@ -1,5 +1,6 @@
 //! The command `xpvet.fetch`. It is the only time that the server uses the network.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -31,12 +32,17 @@ impl Server {
         let bar = self.abilities.shows_progress.then(|| Bar::begin(outbox.clone()));
         thread::spawn(move || {
             let show = |progress: Progress<'_>| bar.iter().for_each(|bar| bar.show(progress));
-            let outcomes: Vec<Outcome> =
-                projects.iter().flat_map(|(workspace, needs)| workspace.fetch(needs, &show)).collect();
+            let fetch_all = || projects.iter().flat_map(|(workspace, needs)| workspace.fetch(needs, &show)).collect();
+            let outcomes: thread::Result<Vec<Outcome>> = catch_unwind(AssertUnwindSafe(fetch_all));
             drop(bar);
             downloading.0.store(false, Ordering::Relaxed);
             worker.tell(|server| server.session.cache_changed());
-            sum_up(&outbox, &outcomes);
+            match outcomes {
+                Ok(outcomes) => sum_up(&outbox, &outcomes),
+                Err(_) => {
+                    outbox.show(MessageType::ERROR, "The download stopped at a fault in xpvet; please report it.")
+                }
+            }
         });
     }
 }

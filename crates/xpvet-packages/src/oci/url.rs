@@ -37,7 +37,9 @@ impl Url {
 
     pub(super) fn is_loopback(&self) -> bool {
         let host = self.0.host().unwrap_or_default().trim_matches(['[', ']']);
-        host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+        let address = host.parse().map(|address: IpAddr| address.to_canonical());
+        host.trim_end_matches('.').eq_ignore_ascii_case("localhost")
+            || address.is_ok_and(|address| address.is_loopback() || address.is_unspecified())
     }
 
     /// Plain HTTP never leaves this machine, and nothing elsewhere may send us to it.

@@ -6,9 +6,9 @@ use super::lexer::{self, Token};
 use super::signatures;
 
 /// Bounds the parser's own stack.
-const MAX_DEPTH: usize = 100;
+const MAX_DEPTH: usize = 64;
 /// Bounds the stack of everything that walks the tree, which chains in nested brackets make taller than it is deep.
-const MAX_HEIGHT: usize = 200;
+const MAX_HEIGHT: usize = 100;
 const KEYWORDS: [&str; 4] = ["true", "false", "null", "in"];
 const RESERVED: [&str; 17] = [
     "as",

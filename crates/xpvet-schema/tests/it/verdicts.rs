@@ -69,7 +69,9 @@ fn a_long_or_deep_rule_is_answered_without_a_crash() {
     for (open, close) in [("(", ")"), ("!", ""), ("", " == true"), ("[", "][0]"), ("self.l.exists(x, ", ")")] {
         assert_eq!(outcome(&format!("{}true{}", open.repeat(5000), close.repeat(5000))), "undecided", "{open}{close}");
     }
-    assert_eq!(outcome(&format!("{}true{}", "(".repeat(90), ")".repeat(90))), "true");
+    let chained = format!("{}1{} > 0", "(".repeat(30), format!("{})", "+1".repeat(30)).repeat(30));
+    assert_eq!(outcome(&chained), "undecided");
+    assert_eq!(outcome(&format!("{}true{}", "(".repeat(60), ")".repeat(60))), "true");
 }
 
 #[test]

@@ -78,3 +78,10 @@ fn a_move_to_crossplane_2_does_not_switch_on_what_was_pruned() {
     sandbox.run("check --fix --unsafe-fixes");
     assert_eq!(sandbox.read("composition.yaml"), native);
 }
+
+#[test]
+fn a_comment_in_an_action_is_not_cut_out_of_it() {
+    let (sandbox, template) = (Sandbox::new(), "{{/* xpvet: ignore[zzz] */}}{{ $kept := 1 }}\n");
+    sandbox.write("a.gotmpl", template).run("check --fix --unsafe-fixes").assert_prints("no rule is named");
+    assert_eq!(sandbox.read("a.gotmpl"), template);
+}

@@ -65,7 +65,10 @@ pub(crate) fn check(
         if let Some(meant) = spelling::closest(name, known).filter(|_| rule_named(name).is_none()) {
             finding.suggest(meant.name, Edit::replace(range, meant.name));
         }
-        finding.fix("Remove the suppression", Edit::replace(removal(&file.text, suppression, position, range), ""));
+        // A template's own comment is a part of an action, which would be left open.
+        if suppression.names.len() > 1 || suppression.comment.slice(&file.text).starts_with('#') {
+            finding.fix("Remove the suppression", Edit::replace(removal(&file.text, suppression, position, range), ""));
+        }
         Some(finding)
     });
     findings.collect()

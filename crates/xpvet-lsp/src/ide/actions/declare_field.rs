@@ -20,6 +20,9 @@ pub(super) fn declare_field(cursor: Cursor<'_>) -> Vec<Fix> {
     })
 }
 
+/// No real schema is deeper, and each level is indented anew.
+const MAX_DEPTH: usize = 64;
+
 fn declare(cursor: Cursor<'_>, view: &View<'_>, field: Field<'_>) -> Option<Fix> {
     let owner = field.owner.filter(|_| !field.parent.is_resource)?;
     let file = view.project.file(&owner.definition_span()?.file)?;
@@ -71,7 +74,7 @@ fn other_end(cursor: Cursor<'_>, (patch, is_target): (&Patch, bool)) -> Option<T
 
 fn of_path(path: &PathRef, depth: usize, leaf: Option<Type>) -> String {
     let rest = path.path().map_or(&[][..], |path| &path.segments[depth + 1..]);
-    rest.iter().rfold(of_type(leaf), |inner, segment| match &segment.step {
+    rest.iter().take(MAX_DEPTH).rfold(of_type(leaf), |inner, segment| match &segment.step {
         Step::Field(name) if name != "*" => object(&property(name, &inner)),
         _ => array(&inner),
     })
