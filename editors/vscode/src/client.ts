@@ -3,7 +3,7 @@ import { LanguageClient, type Middleware, type StaticFeature } from "vscode-lang
 
 /** Templates go by many language names, depending on which other extensions are installed. */
 const documentSelector = [
-  { scheme: "file", pattern: "**/*.{yaml,yml,json,gotmpl,tmpl,tpl}" },
+  { scheme: "file", pattern: "**/*.{yaml,yml,json,gotmpl,gotpl,tmpl,tpl}" },
   { scheme: "untitled", language: "yaml" },
 ];
 

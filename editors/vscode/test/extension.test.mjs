@@ -66,7 +66,7 @@ test("in VS Code", async (context) => {
     await page.keyboard.press("Enter");
     await see(".view-line", /kind:\sXDatabase$/);
     await run("xpvet: Preview Rendered Resources");
-    await page.locator(".editor-group-container").nth(1).locator(".view-line", { hasText: "eu-west-1" }).first().waitFor();
+    await page.locator(".editor-group-container").nth(1).locator(".view-line", { hasText: "NopResource" }).first().waitFor();
   });
 
   await context.test("what went unchecked is listed", async () => {
