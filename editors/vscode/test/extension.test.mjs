@@ -16,6 +16,21 @@ test("in VS Code", async (context) => {
     await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
   };
   const run = (command) => enter(`>${command}`, command);
+  // VS Code drops a request for a menu when new diagnostics arrive meanwhile, so the keys may have to be pressed again.
+  const summon = async (keys, selector, hasText) => {
+    for (let tries = 1; tries < 10; tries++) {
+      await page.keyboard.press(keys);
+      const row = page.locator(selector, { hasText }).first();
+      if (await row.waitFor({ timeout: 6000 }).then(() => true, () => false)) return;
+      await page.keyboard.press("Escape");
+    }
+    throw new Error(`${keys} did not show "${hasText}"`);
+  };
+  const quickFix = async (line, column, title) => {
+    await enter(`:${line}:${column}`, `line ${line}`);
+    await summon("Control+.", ".action-widget .monaco-list-row.focused", title);
+    await page.keyboard.press("Enter");
+  };
   const problem = ".markers-panel .monaco-list-row";
 
   await context.test("a binary that is missing is named, and a new setting is taken up", async () => {
@@ -51,19 +66,13 @@ test("in VS Code", async (context) => {
   });
 
   await context.test("a quick fix is applied", async () => {
-    await enter(":27:39", "line 27");
-    await page.keyboard.press("Control+.");
-    await see(".action-widget .monaco-list-row.focused", "Change to");
-    await page.keyboard.press("Enter");
+    await quickFix(27, 39, "Change to");
     await see(".view-line", /fromFieldPath:\sspec\.region$/);
     await seeNo(problem, "`spec.regoin`");
   });
 
   await context.test("a preview opens beside the Composition", async () => {
-    await enter(":8:12", "line 8");
-    await page.keyboard.press("Control+.");
-    await see(".action-widget .monaco-list-row.focused", "XDatabase");
-    await page.keyboard.press("Enter");
+    await quickFix(8, 12, "XDatabase");
     await see(".view-line", /kind:\sXDatabase$/);
     await run("xpvet: Preview Rendered Resources");
     await page.locator(".editor-group-container").nth(1).locator(".view-line", { hasText: "NopResource" }).first().waitFor();
