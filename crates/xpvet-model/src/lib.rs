@@ -32,7 +32,7 @@ pub use foreign::Tool;
 pub use index::{Change, Key, Reads};
 pub use kind::{Fit, Kind, Lookup, Source};
 pub use kustomization::Kustomization;
-pub use object::{Object, Role, TypeRef};
+pub use object::{Object, RESOURCE_NAME, Role, TypeRef};
 pub use package::{Install, Layout, Package};
 pub use pipeline::{Pipeline, Stage};
 pub use project::{Project, Settings};

@@ -7,6 +7,9 @@ use xpvet_syntax::yaml::{Hazard, Node};
 
 use crate::{Composition, Install, Kustomization, Package, Step, Xrd, kustomization};
 
+/// The annotation that holds a composed resource's name within its Composition.
+pub const RESOURCE_NAME: &str = "crossplane.io/composition-resource-name";
+
 /// An `apiVersion` and a `kind`, with their places.
 #[derive(Clone, Debug)]
 pub struct TypeRef {
@@ -131,7 +134,7 @@ impl Object {
 
     /// The annotation by which `crossplane render` matches an observed resource to a composed one.
     pub fn observed_name(&self) -> Option<&Node> {
-        self.node.at(&["metadata", "annotations", "crossplane.io/composition-resource-name"])
+        self.node.at(&["metadata", "annotations", RESOURCE_NAME])
     }
 }
 

@@ -72,6 +72,12 @@ impl<'p> Pipeline<'p> {
         self.stages.iter().any(Stage::is_opaque)
     }
 
+    /// The stages that run before one of its own, and those that run after it.
+    pub fn neighbours(&self, stage: &Stage<'_>) -> (&[Stage<'p>], &[Stage<'p>]) {
+        let position = self.stages.iter().position(|other| std::ptr::addr_eq(other, stage)).unwrap_or_default();
+        (&self.stages[..position], &self.stages[position + 1..])
+    }
+
     /// The position of the stage that makes the resource at this position.
     pub fn stage_of(&self, resource: usize) -> usize {
         self.stages.partition_point(|stage| stage.resources_before <= resource).saturating_sub(1)
@@ -129,8 +135,7 @@ impl<'p> Pipeline<'p> {
 
     fn add_step(&mut self, view: &View<'p>, step: &'p Step) {
         let (function, pin) = Function::identify(view, step);
-        let input = step.input().filter(|_| function == Function::GoTemplating);
-        match input.map_or_else(|| Source::of_embedded(view, step), |input| Source::of_input(view, input)) {
+        match Source::of_step(view, step, function) {
             Some(source) => self.add_script(step, pin, source),
             None => self.add_stage(view, Some(step), (function, pin), step.input()),
         }

@@ -45,8 +45,7 @@ impl Composite {
         self.value.put(&["metadata", "generation"], Data::Int(1));
         // Crossplane picks a revision before it runs the pipeline.
         let is_legacy = self.xrd.as_ref().is_some_and(|xrd| xrd.scope == XrdScope::Legacy);
-        let holder: &[&str] = if is_legacy { &["spec"] } else { &["spec", "crossplane"] };
-        let revision = [holder, &["compositionRevisionRef", "name"]].concat();
+        let revision = [crossplane::Layout { is_legacy }.path("compositionRevisionRef"), vec!["name"]].concat();
         if self.value.at(&revision).is_none() {
             self.value.put(&revision, "revision-0000000");
         }

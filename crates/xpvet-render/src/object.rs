@@ -2,7 +2,7 @@
 
 use crate::value::{Data, Fields, Value};
 
-pub(crate) const RESOURCE_NAME: &str = "crossplane.io/composition-resource-name";
+pub(crate) use xpvet_model::RESOURCE_NAME;
 
 impl Value {
     pub fn api_version(&self) -> &str {

@@ -1,6 +1,6 @@
 //! One value against one schema, and which of its violations count.
 
-use xpvet_model::{Engine, Lookup, paths};
+use xpvet_model::{Engine, Lookup, RESOURCE_NAME, paths};
 use xpvet_schema::{Problem, Schema, Violation, validate};
 use xpvet_syntax::yaml::{Entry, Node, Value};
 
@@ -64,7 +64,7 @@ pub(super) fn check_shape(cx: &mut Context<'_>, subject: &Subject<'_>, schema: &
 /// `crossplane render | xpvet check -` gives resources that are about to be applied. A live one has a uid.
 pub(super) fn is_render_output(cx: &Context<'_>, node: &Node) -> bool {
     *cx.file.path == *paths::STREAM
-        && node.at(&["metadata", "annotations", "crossplane.io/composition-resource-name"]).is_some()
+        && node.at(&["metadata", "annotations", RESOURCE_NAME]).is_some()
         && node.at(&["metadata", "uid"]).is_none()
 }
 

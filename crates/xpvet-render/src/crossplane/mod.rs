@@ -26,12 +26,12 @@ const CLAIM_LABELS: [&str; 2] = ["crossplane.io/claim-name", "crossplane.io/clai
 
 /// Where a composite keeps Crossplane's own fields.
 #[derive(Clone, Copy)]
-struct Layout {
-    is_legacy: bool,
+pub(crate) struct Layout {
+    pub(crate) is_legacy: bool,
 }
 
 impl Layout {
-    fn path(self, field: &str) -> Vec<&str> {
+    pub(crate) fn path(self, field: &str) -> Vec<&str> {
         if self.is_legacy { vec!["spec", field] } else { vec!["spec", "crossplane", field] }
     }
 }

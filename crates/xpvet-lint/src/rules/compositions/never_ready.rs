@@ -99,20 +99,20 @@ fn check(cx: &mut Context<'_>, site: Site<'_>, _: &Templates) {
 
 /// With no function-auto-ready at all, `nothing-marks-ready` says more.
 fn check_script(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, stage: &Stage<'_>, script: &Script<'_>) {
-    let later = || pipeline.stages.iter().skip_while(|other| !std::ptr::eq(*other, stage)).skip(1);
+    let (_, later) = pipeline.neighbours(stage);
     let may_mark = |other: &Stage<'_>| match &other.script {
         Some(script) => script.source.text.contains(READY_ANNOTATION),
         None if other.function == Function::AutoReady => other.step.is_some_and(|step| step.input().is_some()),
         None => other.is_opaque() || other.templates.is_some(),
     };
-    let Some(auto_ready) = later().find(|other| other.function == Function::AutoReady) else { return };
+    let Some(auto_ready) = later.iter().find(|other| other.function == Function::AutoReady) else { return };
     let may_be_marked = |document: &Document<'_>| {
         document.annotation(READY_ANNOTATION).is_some()
             || (document.may_hide_annotations() && script.source.text.contains(READY_ANNOTATION))
     };
     let scripts = pipeline.stages.iter().flat_map(|other| &other.script);
     let sets_own = scripts.flat_map(|it| &it.documents).any(|it| it.purpose == Purpose::Status && may_be_marked(it));
-    if sets_own || later().any(may_mark) || cx.view.is_partial(cx.file, pipeline.object) {
+    if sets_own || later.iter().any(may_mark) || cx.view.is_partial(cx.file, pipeline.object) {
         return;
     }
     for document in script.documents.iter().filter(|it| it.name.is_some() && !may_be_marked(it)) {

@@ -88,11 +88,10 @@ impl Uses {
         self.add_groups(&object.node);
         for step in object.steps() {
             let Some(name) = step.function_ref() else { continue };
-            let package = Function::identify(view, step).0.package_name();
+            let (function, _) = Function::identify(view, step);
             self.has_unknown_call |= name.is_unknown();
-            self.functions.extend(name.as_str().into_iter().chain(package).map(str::to_owned));
-            let template =
-                step.input().map_or_else(|| Source::of_embedded(view, step), |it| Source::of_input(view, it));
+            self.functions.extend(name.as_str().into_iter().chain(function.package_name()).map(str::to_owned));
+            let template = Source::of_step(view, step, function);
             let lines = template.iter().flat_map(|template| template.text.lines());
             lines.filter_map(|line| line.trim_start().strip_prefix("apiVersion: ")).for_each(|it| self.add_group(it));
         }

@@ -34,8 +34,8 @@ if a step that xpvet cannot read may still make the resource.",
 };
 
 fn check(cx: &mut Context<'_>, old: &Pipeline<'_>, new: &Pipeline<'_>) {
-    check_kinds(cx, old, new);
     let (before, now) = (names(old), names(new));
+    check_kinds(cx, old, new, &before);
     let Some(spec) = new.composition.map(|composition| &composition.spec) else { return };
     let (unnamed, mut added): (Vec<_>, Vec<_>) = new
         .resources
@@ -82,12 +82,11 @@ fn check(cx: &mut Context<'_>, old: &Pipeline<'_>, new: &Pipeline<'_>) {
 }
 
 /// A name with several kinds, one in each branch of a template, is left out.
-fn check_kinds(cx: &mut Context<'_>, old: &Pipeline<'_>, new: &Pipeline<'_>) {
+fn check_kinds(cx: &mut Context<'_>, old: &Pipeline<'_>, new: &Pipeline<'_>, before: &FxHashSet<&str>) {
     let mut kinds: FxHashMap<&str, Vec<Option<&TypeRef>>> = FxHashMap::default();
     for (name, resource) in old.resources.iter().chain(&new.resources).filter_map(|it| Some((it.name()?, it))) {
         kinds.entry(name).or_default().push(resource.type_ref.as_ref());
     }
-    let before = names(old);
     for (name, resource) in new.resources.iter().filter_map(|it| Some((*before.get(it.name()?)?, it))) {
         let [Some(was), Some(now)] = kinds[name][..] else { continue };
         if !now.is(&was.group, &was.kind) {

@@ -41,7 +41,7 @@ Nothing is reported where a later step may set readiness in a way that cannot be
 };
 
 fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, stage: &Stage<'_>, script: &Script<'_>) {
-    let mut later = pipeline.stages.iter().skip_while(|other| !std::ptr::eq(*other, stage)).skip(1);
+    let (_, later) = pipeline.neighbours(stage);
     let may_mark = |other: &Stage<'_>| match &other.script {
         Some(script) => script.source.text.contains(READY_ANNOTATION),
         None => other.is_opaque() || other.templates.iter().flat_map(|it| &it.resources).any(|it| it.base().is_none()),
@@ -52,7 +52,7 @@ fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, stage: &Stage<'_>, scrip
     let is_handled = sets_own
         || pipeline.composition.is_none()
         || pipeline.stages.iter().any(|other| other.function == Function::AutoReady)
-        || later.any(may_mark)
+        || later.iter().any(may_mark)
         || cx.view.is_partial(cx.file, pipeline.object);
     let may_be_hidden = script.source.text.contains(READY_ANNOTATION);
     let mut unready = script.documents.iter().filter(|document| {

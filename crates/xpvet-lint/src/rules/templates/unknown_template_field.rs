@@ -31,9 +31,9 @@ const SEARCH_DEPTH: usize = 4;
 const FAILS: &str = "so the step fails when this runs";
 
 fn check(cx: &mut Context<'_>, pipeline: &Pipeline<'_>, stage: &Stage<'_>, script: &Script<'_>) {
-    let earlier = pipeline.stages.iter().take_while(|other| !std::ptr::eq(*other, stage));
+    let (earlier, _) = pipeline.neighbours(stage);
     let may_write_spec = |other: &Stage<'_>| other.function != Function::GoTemplating && other.is_opaque();
-    let is_desired_empty = !earlier.clone().any(|other| other.templates.is_some() || may_write_spec(other));
+    let is_desired_empty = !earlier.iter().any(|other| other.templates.is_some() || may_write_spec(other));
     script.facts.calls.iter().for_each(|call| check_request(cx, call));
     for access in script.facts.accesses.iter().filter(|access| !access.name.is_empty() && !access.may_be_added) {
         let is_field = matches!(access.form, Form::OfDot | Form::Field);

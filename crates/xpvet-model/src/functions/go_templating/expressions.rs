@@ -154,8 +154,9 @@ impl Checker<'_> {
                 (.., Some("string")) => Some(Wanted::String),
                 _ => None,
             };
+            let Some(wanted) = wanted else { continue };
             let (span, place, function) = (self.source.span(argument.range), self.place(steps), signature.name);
-            self.facts.demands.extend(wanted.map(|wanted| Demand { span, place, function, wanted }));
+            self.facts.demands.push(Demand { span, place, function, wanted });
         }
     }
 }

@@ -4,6 +4,7 @@ use xpvet_syntax::Range;
 use xpvet_syntax::template::Delimiters;
 use xpvet_syntax::yaml::{Node, ScalarMap, Style};
 
+use crate::functions::Function;
 use crate::{SourceFile, Span, Step, Tool, View, paths};
 
 const SEPARATOR: &str = "\n---\n";
@@ -29,6 +30,12 @@ pub struct Part<'p> {
 }
 
 impl<'p> Source<'p> {
+    /// The template that a step runs, given the function that it calls.
+    pub fn of_step(view: &View<'p>, step: &Step, function: Function) -> Option<Self> {
+        let input = step.input().filter(|_| function == Function::GoTemplating);
+        input.map_or_else(|| Self::of_embedded(view, step), |input| Self::of_input(view, input))
+    }
+
     /// The template of a function-go-templating step. `None` if it is not in the project.
     pub fn of_input(view: &View<'p>, input: &Node) -> Option<Self> {
         let mut source = match input.str_at(&["source"])? {

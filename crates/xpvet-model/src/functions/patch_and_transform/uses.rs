@@ -53,9 +53,7 @@ impl<'a> Site<'a> {
 
     /// The steps that run before this one, and those that run after it.
     pub fn neighbours(&self) -> (&'a [Stage<'a>], &'a [Stage<'a>]) {
-        let stages = &self.pipeline.stages;
-        let position = stages.iter().position(|stage| std::ptr::eq(stage, self.stage)).unwrap_or_default();
-        (&stages[..position], &stages[position + 1..])
+        self.pipeline.neighbours(self.stage)
     }
 
     pub fn paths_of(self, patch: &'a Patch) -> impl Iterator<Item = PathUse<'a>> {

@@ -1,5 +1,6 @@
 //! Keeps, of the API server's objections to a resource, those that the original raises.
 
+use xpvet_model::RESOURCE_NAME;
 use xpvet_packages::builtin;
 use xpvet_schema::{Complaint, Stage, verdict};
 
@@ -26,7 +27,7 @@ pub(super) fn judge(manifest: &Manifest, extensions: &Extensions) -> Resource {
     };
     let errors = bytes::failure(manifest).map(|failure| vec![failure]).or(errors);
     let name = match manifest.text(&["metadata", "name"]) {
-        "" => manifest.text(&["metadata", "annotations", "crossplane.io/composition-resource-name"]),
+        "" => manifest.text(&["metadata", "annotations", RESOURCE_NAME]),
         name => name,
     };
     let status = match &errors {
